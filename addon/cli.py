@@ -1,0 +1,69 @@
+"""The command line, the same under `mien …` and `blender --command mien …`."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from typing import Final, NoReturn
+
+from .. import __version__
+from ..presets.errors import MienError
+from .output import results_only
+
+COMMANDS: Final = {
+    "inspect": "show which bone plays which joint",
+    "animate": "animate a rig and write a .blend, .glb, .fbx, .bvh or .mp4",
+    "render": "render a study's clips, or a .blend",
+    "measure": "measure an animated rig, or compare two",
+    "preset": "list, show, import and export presets",
+    "words": "read word timings, or align audio to its text",
+    "survey": "write a survey site for rendered clips",
+    "analyze": "turn ratings into a report",
+    "agent": "run the live character's guiding game",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise MienError(f"{message}. See '{self.prog} --help'.")
+
+
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    parser = _Parser(prog="mien", description="Give a character a personality through its hands.")
+    parser.add_argument("--version", action="version", version=f"mien {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        # Only the chosen command is loaded, so that the others' imports cost nothing.
+        if name == chosen:
+            module = importlib.import_module(f".commands.{name}", __package__)
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str]) -> int:
+    """Run one command. Returns 0, 2 for the user's mistake, or 130 when interrupted."""
+    try:
+        args = _parser(argv[0] if argv else None).parse_args(argv)
+        with results_only():
+            args.run(args)
+    except MienError as error:
+        print(f"mien: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("mien: interrupted; finished files were kept.", file=sys.stderr)
+        return 130
+    except SystemExit as stop:  # --help and --version
+        return stop.code if isinstance(stop.code, int) else 0
+    return 0
+
+
+def console() -> NoReturn:
+    """The `mien` program."""
+    status = main(sys.argv[1:])
+    sys.stdout.flush()
+    sys.stderr.flush()
+    # A process that has rendered through the bpy wheel may hang in Blender's exit handlers.
+    os._exit(status)

@@ -1,0 +1,1 @@
+"""Sources of cues: scripts, word timings, prosody, BML and the live agent."""

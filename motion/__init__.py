@@ -1,0 +1,1 @@
+"""Rig-independent motion: the hand model, style, gestures, scheduling, IK and measures."""

@@ -1,0 +1,24 @@
+"""Names and array types that all motion code shares."""
+
+from typing import Final, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Point = tuple[float, float, float]
+Side = Literal["left", "right"]
+Hands = Literal["left", "right", "both"]
+Parts = Literal["fingers", "arms", "body"]
+
+SIDES: Final[tuple[Side, Side]] = ("left", "right")
+FINGERS: Final = ("index", "middle", "ring", "little")
+DIGITS: Final = ("thumb", *FINGERS)
+
+
+def sides_of(hands: Hands) -> tuple[Side, ...]:
+    return SIDES if hands == "both" else (hands,)
+
+
+def other(side: Side) -> Side:
+    return "right" if side == "left" else "left"

@@ -1,0 +1,1 @@
+"""Cameras, light, render engines and video files."""

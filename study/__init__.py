@@ -1,0 +1,1 @@
+"""Designs, manifests, surveys, ratings and their analysis."""

@@ -1,0 +1,1 @@
+"""Whole jobs, shared by the operators, the command line and the Python interface."""
