@@ -1,0 +1,94 @@
+"""`manifest.json`: what a folder of clips holds, and how each clip was made."""
+
+import dataclasses
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Final, TypeVar, get_origin
+
+from ..presets.errors import MienError
+from ..presets.files import parse_json, read_text, write_json
+
+FILE: Final = "manifest.json"
+VERSION: Final = 1
+_FORMAT: Final = "mien-manifest"
+
+
+@dataclass(frozen=True)
+class Clip:
+    """One finished video."""
+
+    name: str
+    file: str  # in the manifest's folder
+    experiment: str = ""  # the clips of one experiment are rated and analysed together
+    levels: dict[str, str] = field(default_factory=dict)  # the level's name, by factor
+    seed: int = 0  # clips that differ in nothing else are replicates
+    seconds: float = 0.0
+    sha256: str = ""
+    catch: bool = False  # a comparison of an animation with itself, for catching inattentive raters
+    character: str = ""
+    camera: str = ""
+    take: dict[str, Any] = field(default_factory=dict)  # every setting that is not at its default
+    measures: dict[str, float] = field(default_factory=dict)  # from the evaluated rig
+    same_as: str = ""  # the earlier clip of which this one is a copy
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Manifest:
+    study: str
+    clips: list[Clip]
+    title: str = ""
+    versions: dict[str, str] = field(default_factory=dict)  # of mien, blender, python and numpy
+    size: list[int] = field(default_factory=lambda: [640, 480])
+    fps: float = 30.0
+    engine: str = "fast"
+    framing: dict[str, Any] = field(default_factory=dict)  # by camera
+    # The names of each factor's levels in the study's order, by experiment and factor.
+    experiments: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    survey: dict[str, Any] = field(default_factory=dict)  # the study's [survey] table, as written
+    missing: list[str] = field(default_factory=list)  # the study's clips that are not rendered yet
+
+
+_Record = TypeVar("_Record", Clip, Manifest)
+
+
+def write(manifest: Manifest, folder: Path) -> None:
+    write_json(folder / FILE, {"format": _FORMAT, "version": VERSION, **dataclasses.asdict(manifest)})
+
+
+def read(folder: Path) -> Manifest:
+    """The manifest of the clips in `folder`, which may also be the path of the manifest itself."""
+    path = folder if folder.is_file() else folder / FILE
+    if not path.is_file():
+        raise MienError(f"{folder}: holds no {FILE}. Name the folder that 'mien render' wrote.")
+    data = parse_json(read_text(path), path)
+    if not isinstance(data, dict) or data.get("format") != _FORMAT:
+        raise MienError(f"{path}: not a manifest of Mien's. Name the folder that 'mien render' wrote.")
+    if data.get("version") != VERSION:
+        raise MienError(f"{path}: has version {data.get('version')}; this Mien reads {VERSION}. Update Mien.")
+    manifest = _record(Manifest, data, path)
+    clips = [_record(Clip, clip, path) for clip in manifest.clips]
+    for clip in clips:
+        if clip.file in ("", ".", "..") or any(mark in clip.file for mark in "/\\:"):
+            raise _damaged(path, f"'{clip.file}' is not a file in its folder")
+    return dataclasses.replace(manifest, clips=clips)
+
+
+def _record(kind: type[_Record], data: object, path: Path) -> _Record:
+    """A record from its JSON object. Unknown keys are skipped, so that later additions stay readable."""
+    if not isinstance(data, dict):
+        raise _damaged(path, "a clip is not an object")
+    values = {}
+    for spec in dataclasses.fields(kind):
+        if spec.name in data:
+            expected: Any = (int, float) if spec.type is float else get_origin(spec.type) or spec.type
+            if not isinstance(data[spec.name], expected):
+                raise _damaged(path, f"'{spec.name}' has the wrong type")
+            values[spec.name] = data[spec.name]
+        elif spec.default is dataclasses.MISSING and spec.default_factory is dataclasses.MISSING:
+            raise _damaged(path, f"'{spec.name}' is missing")
+    return kind(**values)
+
+
+def _damaged(path: Path, cause: str) -> MienError:
+    return MienError(f"{path}: damaged ({cause}). Run 'mien render' again to rewrite it.")
