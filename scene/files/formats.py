@@ -1,0 +1,16 @@
+"""Blender's own importers and exporters, which the user may have switched off."""
+
+from typing import Any, Final
+
+import addon_utils
+import bpy
+
+_ADDONS: Final = {"gltf": "io_scene_gltf2", "fbx": "io_scene_fbx", "bvh": "io_anim_bvh"}
+
+
+def operator(name: str) -> Any:
+    """The operator called `name`, such as 'import_scene.gltf', with its add-on enabled."""
+    group, kind = name.split(".")
+    if kind not in dir(getattr(bpy.ops, group)):
+        addon_utils.enable(_ADDONS[kind])
+    return getattr(getattr(bpy.ops, group), kind)

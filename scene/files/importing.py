@@ -1,0 +1,155 @@
+"""Opening a rig file or a bundled character in a fresh scene."""
+
+import re
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Final
+
+import bpy
+
+from ...presets.errors import MienError, suggest
+from . import checking
+from .formats import operator
+from .timing import frame_rate, retime, set_frame_rate
+
+DEFAULT_FPS: Final = 30
+
+
+def open_rig(source: str | Path, armature: str | None = None, fps: float | None = None) -> bpy.types.Object:
+    """Replace the open file with the rig in `source`, a file or a bundled character, and return its armature.
+
+    `armature` names one of several. Existing animation keeps its timing in seconds at `fps` frames a
+    second, with second 0 on frame 1. Without `fps` a .blend keeps its own rate, and all else gets 30.
+    """
+    path = Path(source)
+    suffix = path.suffix.lower()
+    if suffix != ".blend" and suffix not in _IMPORTERS:
+        return _open_bundled(str(source), fps or DEFAULT_FPS)
+    checking.check(path)
+    try:
+        if suffix == ".blend":
+            _open_blend(path, fps)
+        else:
+            _IMPORTERS[suffix](path, fps or DEFAULT_FPS)
+    except RuntimeError as error:
+        # An operator's error is its report, or a whole traceback that ends with the cause.
+        lines = [line for line in str(error).strip().splitlines() if not line.startswith("Location:")]
+        cause = lines[-1].removeprefix("Error: ").strip(" .") if lines else "no cause given"
+        raise checking.damaged(path, f"Blender cannot read it, so it may be cut off ({cause})") from error
+    return _activate(_choose(path, armature))
+
+
+def _fresh_scene() -> None:
+    # Unlike read_factory_settings, this keeps the preferences, and so keeps the add-on enabled.
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)
+
+
+def _open_bundled(name: str, fps: float) -> bpy.types.Object:
+    from ..characters import catalog
+
+    if name.lower() not in catalog.NAMES:
+        raise MienError(
+            f"{name}: neither a .blend, {', '.join(_IMPORTERS)} file nor a bundled character. "
+            + suggest(name, catalog.NAMES)
+        )
+    _fresh_scene()
+    set_frame_rate(bpy.context.scene, fps)
+    return _activate(catalog.add(name.lower()))
+
+
+def _open_blend(path: Path, fps: float | None) -> None:
+    bpy.ops.wm.open_mainfile(filepath=str(path.resolve()), load_ui=False, use_scripts=False)
+    if bpy.context.object is not None and bpy.context.object.mode == "EDIT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    if fps is not None:
+        retime(bpy.context.scene, frame_rate(bpy.context.scene), 1, fps)
+
+
+def _import_gltf(path: Path, fps: float) -> None:
+    _fresh_scene()
+    # The importer gets fractional rates wrong, so it is given a whole one.
+    whole = max(1, round(fps))
+    set_frame_rate(bpy.context.scene, whole)
+    operator("import_scene.gltf")(filepath=str(path.resolve()), disable_bone_shape=True)
+    _adopt_animation(whole, 0, fps)
+
+
+def _import_fbx(path: Path, fps: float) -> None:
+    _fresh_scene()
+    operator("import_scene.fbx")(filepath=str(path.resolve()), anim_offset=1)
+    # The importer takes the file's rate, but places keys by its whole part.
+    _adopt_animation(bpy.context.scene.render.fps, 1, fps)
+
+
+def _import_bvh(path: Path, fps: float) -> None:
+    text, rate = checking.tidy_bvh(path)
+    # The importer reads in the locale's encoding, so names outside ASCII get stand-ins on the way.
+    names: dict[str, str] = {}
+
+    def stand_in(line: re.Match[str]) -> str:
+        if line[2].isascii():
+            return line[0]
+        names[f"mien-{len(names)}"] = "_".join(line[2].split())
+        return f"{line[1]} mien-{len(names) - 1}"
+
+    text = re.sub(r"^[ \t]*(ROOT|JOINT)[ \t]+(.+)$", stand_in, text, flags=re.I | re.M)
+    _fresh_scene()
+    with tempfile.TemporaryDirectory() as folder:
+        tidy = Path(folder) / path.name
+        tidy.write_bytes(text.encode("ascii", "replace"))
+        operator("import_anim.bvh")(filepath=str(tidy), frame_start=1)
+    for temporary, name in names.items():
+        bpy.context.object.data.bones[temporary].name = name
+    _adopt_animation(rate, 1, fps)
+
+
+_IMPORTERS: Final[dict[str, Callable[[Path, float], None]]] = {
+    ".glb": _import_gltf,
+    ".gltf": _import_gltf,
+    ".vrm": _import_gltf,
+    ".fbx": _import_fbx,
+    ".bvh": _import_bvh,
+}
+
+
+def _adopt_animation(rate: float, origin: float, fps: float) -> None:
+    """Move imported keys to the scene's clock, and fit the frame range to the ones that play."""
+    scene = bpy.context.scene
+    retime(scene, rate, origin, fps)
+    playing = [o.animation_data.action for o in scene.objects if o.animation_data and o.animation_data.action]
+    scene.frame_start = 1
+    scene.frame_end = max((round(action.frame_range[1]) for action in playing), default=1)
+    scene.frame_set(1)
+
+
+def _choose(path: Path, wanted: str | None) -> bpy.types.Object:
+    found = {obj.name: obj for obj in bpy.context.scene.objects if obj.type == "ARMATURE"}
+    if not found:
+        raise MienError(f"{path}: holds no armature. Rig the character, or export it with its skeleton.")
+    if wanted is not None:
+        if wanted not in found:
+            raise MienError(f"{path}: has no armature called '{wanted}'. {suggest(wanted, found)}")
+        return found[wanted]
+    # A Rigify metarig is only the plan of the rig generated from it.
+    rigs = [obj for obj in found.values() if not _is_metarig_of(obj, list(found.values()))]
+    if len(rigs) > 1:
+        names = ", ".join(f"'{obj.name}'" for obj in rigs)
+        raise MienError(f"{path}: holds several armatures: {names}. Choose one with --armature NAME.")
+    return rigs[0]
+
+
+def _is_metarig_of(candidate: bpy.types.Object, armatures: list[bpy.types.Object]) -> bool:
+    bones = candidate.data.bones.keys()
+    return "rig_id" not in candidate.data and any(
+        "rig_id" in other.data and 2 * sum(f"ORG-{name}" in other.data.bones for name in bones) > len(bones)
+        for other in armatures
+    )
+
+
+def _activate(armature: bpy.types.Object) -> bpy.types.Object:
+    layer = bpy.context.view_layer
+    layer.update()
+    if armature.name in layer.objects:
+        layer.objects.active = armature
+    return armature

@@ -1,0 +1,108 @@
+"""An armature's rest pose and skin as plain arrays."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ...motion.anatomy import Array
+from ...motion.rig.skeleton import Skeleton, Skin
+from ...presets.errors import MienError
+
+# Vertex weights can only be read one by one, so denser meshes are sampled evenly.
+MOST_VERTICES = 120_000
+
+
+def skeleton(armature: bpy.types.Object, skin: bool = True) -> Skeleton:
+    """The rest pose, whatever the current pose is. Leaving out the `skin` is much faster."""
+    if armature.type != "ARMATURE":
+        raise MienError(f"'{armature.name}' is not an armature. Select the character's armature.")
+    bones = _parents_first(armature)
+    index = {bone.name: i for i, bone in enumerate(bones)}
+    local = np.array([bone.matrix_local for bone in bones], dtype=float).reshape(-1, 4, 4)
+    world = np.array(armature.matrix_world, dtype=float)
+    if not (np.isfinite(local).all() and np.isfinite(world).all()) or np.linalg.det(world) == 0:
+        raise MienError(
+            f"'{armature.name}' has a scale of zero or a position that is not a number. "
+            "Correct its transform and its bones."
+        )
+    return Skeleton(
+        name=armature.name,
+        names=tuple(index),
+        parents=tuple(index[bone.parent.name] if bone.parent else -1 for bone in bones),
+        local=local,
+        world=world,
+        lengths=np.array([bone.length for bone in bones], dtype=float),
+        skin=_skin(armature, index) if skin else None,
+    )
+
+
+def meshes(armature: bpy.types.Object) -> list[bpy.types.Object]:
+    """The meshes that the armature deforms or carries."""
+    carried = set(armature.children_recursive)
+    return [
+        obj
+        for obj in bpy.context.scene.objects
+        if obj.type == "MESH" and (obj in carried or _is_skinned(obj, armature))
+    ]
+
+
+def _parents_first(armature: bpy.types.Object) -> list[Any]:
+    ordered = []
+    waiting = [bone for bone in armature.data.bones if bone.parent is None][::-1]
+    while waiting:
+        ordered.append(waiting.pop())
+        waiting.extend(ordered[-1].children[::-1])
+    return ordered
+
+
+def _is_skinned(mesh: Any, armature: bpy.types.Object) -> bool:
+    by_modifier = any(m.type == "ARMATURE" and m.object == armature for m in mesh.modifiers)
+    return by_modifier or (mesh.parent == armature and mesh.parent_type == "ARMATURE")
+
+
+def _skin(armature: bpy.types.Object, index: dict[str, int]) -> Skin | None:
+    shown: list[Any] = [obj for obj in meshes(armature) if not obj.hide_render]
+    step = 1 + sum(len(obj.data.vertices) for obj in shown) // MOST_VERTICES
+    points, bones = [np.empty((0, 3))], [np.empty(0, dtype=np.int64)]
+    for obj in shown:
+        placement, carrier = _rest_placement(obj, armature)
+        owners = np.full(len(obj.data.vertices[::step]), index.get(carrier, -1))
+        if _is_skinned(obj, armature):
+            weighted = _heaviest_bones(obj, armature, index, step)
+            owners = np.where(weighted < 0, owners, weighted)
+        flat = np.empty(len(obj.data.vertices) * 3, dtype=np.float32)
+        obj.data.vertices.foreach_get("co", flat)
+        placed = flat.reshape(-1, 3)[::step] @ placement[:3, :3].T + placement[:3, 3]
+        kept = (owners >= 0) & np.isfinite(placed).all(axis=1)
+        points.append(placed[kept])
+        bones.append(owners[kept])
+    found = Skin(np.concatenate(points), np.concatenate(bones))
+    return found if len(found.bones) else None
+
+
+def _rest_placement(mesh: Any, armature: bpy.types.Object) -> tuple[Array, str]:
+    """The mesh's world matrix with the armature at rest, and the bone that it hangs from, if any."""
+    placement = np.array(mesh.matrix_world, dtype=float)
+    link = mesh
+    while link is not None and link.parent != armature:
+        link = link.parent
+    if link is None or link.parent_type != "BONE" or link.parent_bone not in armature.pose.bones:
+        return placement, ""
+    bone = armature.pose.bones[link.parent_bone]
+    posed, rest = (np.array(armature.matrix_world @ m) for m in (bone.matrix, bone.bone.matrix_local))
+    return rest @ np.linalg.pinv(posed) @ placement, bone.name
+
+
+def _heaviest_bones(mesh: Any, armature: Any, index: dict[str, int], step: int) -> NDArray[np.int64]:
+    deforming = {bone.name for bone in armature.data.bones if bone.use_deform}
+    bone_of = {group.index: index[group.name] for group in mesh.vertex_groups if group.name in deforming}
+    owners = []
+    for vertex in mesh.data.vertices[::step]:
+        owner, most = -1, 0.0
+        for entry in vertex.groups:
+            if entry.weight > most and entry.group in bone_of:
+                owner, most = bone_of[entry.group], entry.weight
+        owners.append(owner)
+    return np.array(owners, dtype=np.int64)
