@@ -1,5 +1,6 @@
 """An armature's rest pose and skin as plain arrays."""
 
+from itertools import islice
 from typing import Any
 
 import bpy
@@ -53,7 +54,7 @@ def _parents_first(armature: bpy.types.Object) -> list[Any]:
     waiting = [bone for bone in armature.data.bones if bone.parent is None][::-1]
     while waiting:
         ordered.append(waiting.pop())
-        waiting.extend(ordered[-1].children[::-1])
+        waiting.extend(list(ordered[-1].children)[::-1])
     return ordered
 
 
@@ -68,7 +69,7 @@ def _skin(armature: bpy.types.Object, index: dict[str, int]) -> Skin | None:
     points, bones = [np.empty((0, 3))], [np.empty(0, dtype=np.int64)]
     for obj in shown:
         placement, carrier = _rest_placement(obj, armature)
-        owners = np.full(len(obj.data.vertices[::step]), index.get(carrier, -1))
+        owners = np.full(len(range(0, len(obj.data.vertices), step)), index.get(carrier, -1))
         if _is_skinned(obj, armature):
             weighted = _heaviest_bones(obj, armature, index, step)
             owners = np.where(weighted < 0, owners, weighted)
@@ -99,7 +100,7 @@ def _heaviest_bones(mesh: Any, armature: Any, index: dict[str, int], step: int) 
     deforming = {bone.name for bone in armature.data.bones if bone.use_deform}
     bone_of = {group.index: index[group.name] for group in mesh.vertex_groups if group.name in deforming}
     owners = []
-    for vertex in mesh.data.vertices[::step]:
+    for vertex in islice(mesh.data.vertices, 0, None, step):
         owner, most = -1, 0.0
         for entry in vertex.groups:
             if entry.weight > most and entry.group in bone_of:
