@@ -1,0 +1,1 @@
+"""The jointed wooden hand and mannequin."""
