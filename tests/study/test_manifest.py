@@ -1,7 +1,6 @@
 import json
 
 import pytest
-
 from mien.presets.errors import MienError
 from mien.study import manifest
 from mien.study.manifest import Clip, Manifest

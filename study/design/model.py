@@ -1,0 +1,55 @@
+"""A study as plain values: the clips that it asks for, and what each one shows."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Final
+
+from ...behavior.take import Take
+
+ENGINES: Final = ("fast", "workbench", "eevee", "cycles")
+
+
+@dataclass(frozen=True)
+class Shot:
+    """All that decides a clip's content. Cells with equal shots are rendered once."""
+
+    character: str | Path  # a bundled character's name, or a file
+    take: Take | None  # None films a .blend as it is
+    camera: str | None = None  # None picks one that suits the rig
+    armature: str | None = None
+    appearance: dict[str, Any] = field(default_factory=dict)  # a bundled character's settings
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One clip of the design."""
+
+    name: str
+    shot: Shot
+    experiment: str = ""
+    levels: dict[str, str] = field(default_factory=dict)
+    catch: bool = False
+
+    @property
+    def seed(self) -> int:
+        return self.shot.take.seed if self.shot.take else 0
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    cells: tuple[Cell, ...]
+    title: str = ""
+    size: tuple[int, int] = (640, 480)
+    engine: str = "fast"
+    survey: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def experiments(self) -> dict[str, dict[str, list[str]]]:
+        """The names of the levels in order of appearance, by experiment and factor."""
+        found: dict[str, dict[str, dict[str, None]]] = {}
+        for cell in self.cells:
+            factors = found.setdefault(cell.experiment, {})
+            for factor, level in cell.levels.items():
+                factors.setdefault(factor, {})[level] = None
+        return {name: {f: list(levels) for f, levels in factors.items()} for name, factors in found.items()}

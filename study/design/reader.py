@@ -1,0 +1,111 @@
+"""Reading a study file."""
+
+import json
+import tomllib
+from pathlib import Path
+from typing import Any, Final
+
+from ...presets.errors import MienError, suggest
+from ...presets.files import DATA, MEGABYTE, read_text
+from . import factors, values
+from .model import ENGINES, Cell, Shot, Study
+from .values import Place
+
+VERSION: Final = 1
+_BUNDLED: Final = DATA / "studies"
+_KEYS: Final = ("version", "name", "title", "size", "fps", "engine", "survey", "experiments")
+# What word processors and web pages put in place of the characters that TOML needs.
+_TYPOGRAPHY: Final = str.maketrans("“”„‘’−–\u00a0", '"""\'\'-- ')
+
+
+def bundled() -> list[str]:
+    return sorted(path.stem for path in _BUNDLED.glob("*.toml"))
+
+
+def locate(source: str | Path) -> Path:
+    """The file that `source` names: itself, a folder's study.toml, or a bundled study."""
+    path = Path(source)
+    for candidate in (path, path / "study.toml"):
+        if candidate.is_file():
+            return candidate
+    for name in bundled():
+        if values.key_of(name) == values.key_of(str(source)):
+            return _BUNDLED / f"{name}.toml"
+    raise MienError(f"{source}: no such file or bundled study. {suggest(path.stem, bundled())}")
+
+
+def load(source: str | Path) -> Study:
+    """A study file or bundled study. A .blend is a study of one clip."""
+    path = locate(source)
+    if path.suffix.lower() == ".blend":
+        return Study(path.stem, (Cell(factors.file_name(path.stem), Shot(path.resolve(), None), path.stem),))
+    place = Place(path)
+    table = values.keyed(_parse(path), place)
+    if values.whole(1, 10**6)(table.get("version", VERSION), place / "version") > VERSION:
+        raise place.error(f"has version {table['version']}; this Mien reads {VERSION}. Update Mien.")
+    name = values.text(table.get("name", path.stem), place / "name")
+    return Study(
+        name,
+        _cells(table, place, name),
+        title=values.text(table["title"], place / "title") if "title" in table else "",
+        size=_size(table.get("size", [640, 480]), place / "size"),
+        engine=values.choice(ENGINES)(table.get("engine", "fast"), place / "engine"),
+        survey=_survey(table.get("survey", {}), place / "survey"),
+    )
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    if path.suffix.lower() in (".glb", ".gltf", ".vrm", ".fbx", ".bvh"):
+        raise MienError(f"{path}: not a study or a .blend. To film a rig, run: mien animate RIG -o clip.mp4")
+    text = read_text(path, MEGABYTE)
+    try:
+        try:
+            table = tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            table = tomllib.loads(text.translate(_TYPOGRAPHY))
+    except tomllib.TOMLDecodeError as error:
+        raise MienError(
+            f"{path}: not valid TOML: {error}. Put text in quotes, write true and false in lower case, "
+            "and use / in paths and a point in numbers."
+        ) from error
+    except (RecursionError, ValueError) as error:
+        raise MienError(f"{path}: is nested too deeply or holds an endless number. Simplify it.") from error
+    if not table:
+        raise MienError(f"{path}: is empty. Name a character and [factors], as the manual shows.")
+    return table
+
+
+def _cells(table: dict[str, Any], place: Place, study: str) -> tuple[Cell, ...]:
+    fps = values.number(1, 240)(table.get("fps", 30), place / "fps")
+    common = factors.Design(place).extended(table, place, _KEYS)
+    designs = {}
+    for name, written in values.table(table.get("experiments", {}), place / "experiments").items():
+        inner = place / "experiments" / name
+        designs[name] = common.extended(values.keyed(written, inner), inner)
+    cells: dict[str, Cell] = {}
+    for name, design in (designs or {study: common}).items():
+        for cell in factors.cells(design, name, fps, len(designs) > 1, factors.MAX_CLIPS - len(cells)):
+            # Windows and macOS do not tell file names apart by letter case.
+            if cells.setdefault(cell.name.casefold(), cell) is not cell:
+                raise design.place.error(
+                    f"two clips would be named '{cell.name}'. "
+                    "Put every {factor} in clip_name, or give each listed cell its own name."
+                )
+    return tuple(cells.values())
+
+
+def _size(written: object, place: Place) -> tuple[int, int]:
+    if not isinstance(written, list) or len(written) != 2:
+        raise place.error("must be a width and a height, such as [640, 480].")
+    width, height = (values.whole(32, 4096)(side, place) for side in written)
+    if width % 2 or height % 2:
+        raise place.error("must be even numbers, which H.264 needs.")
+    return width, height
+
+
+def _survey(written: object, place: Place) -> dict[str, Any]:
+    """The table as the manifest will hold it: TOML's dates become text."""
+    try:
+        return json.loads(json.dumps(values.table(written, place), default=str, allow_nan=False))
+    except (RecursionError, ValueError) as error:
+        raise place.error("holds inf or nan, or is nested too deeply. Use ordinary values.") from error

@@ -1,0 +1,116 @@
+"""The keys that describe a clip, and the shot that they add up to."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, Final, NamedTuple, get_args
+
+from ...behavior.take import Take
+from ...motion.anatomy import Hands, Parts
+from ...motion.style import TRAITS, VALUES
+from ...presets import store
+from ...presets.errors import MienError, suggest
+from . import values
+from .model import Shot
+from .values import Check, Place
+
+MAX_SEED: Final = 2**31 - 1
+_GROUPS: Final = ("traits", "style")  # optional tables around keys that may also stand alone
+
+
+class Setting(NamedTuple):
+    """A value as written. It is checked once the levels' names have been filled into it."""
+
+    value: Any
+    place: Place
+
+
+Settings = dict[str, Setting]
+
+
+def _name_or_file(value: object, place: Place) -> str | Path:
+    name = values.text(value, place)
+    return values.file(name, place) if Path(name).suffix else name
+
+
+def _preset(kind: str) -> Callable[[object, Place], str]:
+    def check(value: object, place: Place) -> str:
+        source = str(_name_or_file(value, place))
+        try:
+            store.load(kind, source)
+        except MienError as error:
+            raise place.error(str(error)) from error
+        return source
+
+    return check
+
+
+def _voice(value: object, place: Place) -> str:
+    return str(_name_or_file(value, place))
+
+
+_CHECKS: Final[Mapping[str, Check]] = {
+    "character": _name_or_file,
+    "armature": values.text,
+    "appearance": values.keyed,
+    "camera": values.text,
+    "preset": _preset("style"),
+    "pose": _preset("pose"),
+    "motion": _preset("motion"),
+    "hold": values.choice(("repetitions", "duration")),
+    "posture": values.text,
+    "parts": values.choice(get_args(Parts)),
+    "side": values.choice(get_args(Hands)),
+    "speaker": values.text,
+    "voice": _voice,
+    "seconds": values.number(0.1, 3600),
+    "seed": values.whole(0, MAX_SEED),
+    "life": values.number(0, 1),
+    **dict.fromkeys(("wrist_beat", "adapted", "loop"), values.flag),
+    **dict.fromkeys(("script", "words", "audio", "text", "bml"), values.file),
+    **dict.fromkeys((*TRAITS, "neuroticism"), values.number(-1, 1)),
+    **{name: values.number(spec.low, spec.high) for name, spec in VALUES.items()},
+}
+NAMES: Final = tuple(_CHECKS)
+
+
+def read(table: object, place: Place, others: tuple[str, ...] = ()) -> Settings:
+    """The settings in `table`. It may also hold the keys `others`, which are left to the caller."""
+    found: Settings = {}
+    for key, value in values.keyed(table, place).items():
+        if key in others:
+            continue
+        if key in _GROUPS:
+            more = read(value, place / key)
+        elif key in _CHECKS:
+            more = {key: Setting(value, place / key)}
+        elif key in ("fps", "size", "engine"):
+            raise place.error(f"'{key}' is the same for a whole study. Move it above the first [table].")
+        else:
+            raise place.error(f"'{key}' is not a setting. {suggest(key, (*NAMES, *_GROUPS, *others))}")
+        for twice in found.keys() & more.keys():
+            raise place.error(f"'{twice}' is given twice. Remove one.")
+        found |= more
+    return found
+
+
+def shot(settings: Settings, fps: float) -> Shot:
+    """What `settings` ask to be filmed."""
+    given = {key: _CHECKS[key](*setting) for key, setting in settings.items()}
+    if "neuroticism" in given:
+        if "stability" in given:
+            raise settings["neuroticism"].place.error("is minus stability, which is also set. Remove one.")
+        given["stability"] = 0.0 - given.pop("neuroticism")
+    take = Take(
+        traits={name: given[name] for name in TRAITS if name in given},
+        style={name: given[name] for name in VALUES if name in given},
+        fps=fps,
+        **{field.name: given[field.name] for field in fields(Take) if field.name in given},
+    )
+    return Shot(
+        given.get("character", "mannequin"),
+        take,
+        camera=given.get("camera"),
+        armature=given.get("armature"),
+        appearance=given.get("appearance", {}),
+    )

@@ -1,0 +1,163 @@
+import fnmatch
+from contextlib import suppress
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from mien.presets.errors import MienError
+from mien.study.design import confounds, factors, reader
+from mien.study.design.settings import NAMES
+
+TWO_BY_TWO = """version = 1
+title = "Größe"
+character = "mannequin"
+seconds = 4
+[factors]
+extraversion = [-1, 1]
+[factors.hands]
+calm = { shape_rest = 1 }
+busy = { manipulation = 0.5, neuroticism = 1 }
+"""
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(text, encoding="utf-8"):
+        (tmp_path / "study.toml").write_bytes(text.encode(encoding))
+        return reader.load(tmp_path / "study.toml")
+
+    return load
+
+
+def names(study):
+    return [cell.name for cell in study.cells]
+
+
+def test_factors_are_crossed(load):
+    study = load(TWO_BY_TWO)
+    assert names(study) == [f"extraversion={e}_{h}" for e in (-1, 1) for h in ("calm", "busy")]
+    take = study.cells[1].shot.take
+    assert (take.traits, take.style) == ({"extraversion": -1, "stability": -1}, {"manipulation": 0.5})
+    assert study.experiments == {"study": {"extraversion": ["-1", "1"], "hands": ["calm", "busy"]}}
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (TWO_BY_TWO.replace("\n", "\r\n"), "utf-8-sig"),
+        (TWO_BY_TWO, "utf-16"),
+        (TWO_BY_TWO, "cp1252"),
+        (TWO_BY_TWO.replace('"mannequin"', "“mannequin”").replace("-1", "−1"), "utf-8"),
+        (TWO_BY_TWO.replace("[factors", "[Factors").replace("shape_rest", "Shape-Rest"), "utf-8"),
+    ],
+)
+def test_files_as_people_save_them(load, text, encoding):
+    assert load(text, encoding) == load(TWO_BY_TWO)
+
+
+def test_seeds_are_replicates_shared_by_all_cells(load):
+    study = load("seeds = [4, 9]\nfactors.lean = { back = -6, forward = 6 }")
+    assert names(study) == ["back_seed=4", "back_seed=9", "forward_seed=4", "forward_seed=9"]
+    assert [cell.seed for cell in study.cells] == [4, 9, 4, 9]
+
+
+def test_listed_cells_cross_only_the_factors_they_leave_open(load):
+    study = load(TWO_BY_TWO + '[[cells]]\nextraversion = 1\n[[cells]]\nextraversion = -1\nhands = "calm"')
+    assert names(study) == ["extraversion=1_calm", "extraversion=1_busy", "extraversion=-1_calm"]
+
+
+def test_named_cells_are_the_levels_of_one_factor(load):
+    study = load('[[cells]]\nname = "a/b"\nlean = 3\n[[cells]]\nname = "NUL"\ntraits.openness = 1')
+    assert names(study) == ["a-b", "clip-NUL"]
+    assert study.experiments == {"study": {"condition": ["a/b", "NUL"]}}
+
+
+def test_level_names_fill_paths_which_start_at_the_study(load, tmp_path):
+    (tmp_path / "stories").mkdir()
+    for story in ("cat", "storm"):
+        (tmp_path / "stories" / f"{story}.txt").touch()
+    study = load("script = 'stories\\{story}.txt'\nfactors.story = ['cat', 'storm']")
+    assert study.cells[1].shot.take.script == (tmp_path / "stories" / "storm.txt").resolve()
+
+
+def test_experiments_inherit_and_override(load):
+    study = load("lean = 1\nfactors.life = [0, 1]\n[experiments.a]\n[experiments.b]\nlean = 2")
+    assert names(study) == ["a_life=0", "a_life=1", "b_life=0", "b_life=1"]
+    assert [cell.shot.take.style["lean"] for cell in study.cells] == [1, 1, 2, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("charater = 'hand'", "Did you mean 'character'"),
+        ("[factor]\nlean = [1]", "Did you mean 'factors'"),
+        ("factors.extroversion = [-1, 1]", "Did you mean 'extraversion'"),
+        ("factors.x.a = { gesture_rat = 3 }", r"factors\.x\.a: .*Did you mean 'gesture_rate'"),
+        ("preset = 'high-extroversion'", "Did you mean 'high-extraversion'"),
+        ("factors.openness = [0, 2]", "factors.openness: must be from -1 to 1"),
+        ("lean = nan", "must be a number"),
+        ("lean = [1, 2]", r"move the key under \[factors\]"),
+        ("factors.lean = [1, 1.0]", "given twice"),
+        ("factors.lean = [1]\nfactors.x.a = { lean = 2 }", "only one factor"),
+        ("factors.fps = [24, 30]", "not a setting"),
+        ("script = 'nowhere.txt'", "no file 'nowhere.txt'"),
+        ("clip_name = 'x'\nfactors.lean = [1, 2]", "two clips would be named 'x'"),
+        ("clip_name = '{leen}'\nfactors.lean = [1, 2]", "Did you mean 'lean'"),
+        ("size = [641, 480]", "even"),
+        ("version = 2", "Update Mien"),
+        ("life = 0,5", "line 1"),
+        ("", "is empty"),
+        ("a = " + "[" * 5000, "nested too deeply"),
+        ("seeds = 5000\nfactors.lean = [1, 2]", f"at most {factors.MAX_CLIPS} clips"),
+    ],
+)
+def test_mistakes_are_named(load, text, message):
+    with pytest.raises(MienError, match=f"study.toml: .*{message}"):
+        load(text)
+
+
+KEYS = st.sampled_from([*NAMES, *factors.KEYS, "experiments", "survey", "size", "name", "traits", "x"])
+VALUES = st.recursive(
+    st.sampled_from(["1", "-0.5", "inf", "true", "''", "'hand'", "'{x}'", "'~no/.x'", "2026-01-01"]),
+    lambda inner: (
+        st.lists(inner, max_size=3).map(lambda items: f"[{', '.join(items)}]")
+        | st.dictionaries(KEYS, inner, max_size=3).map(
+            lambda table: "{" + ", ".join(f"{k} = {v}" for k, v in table.items()) + "}"
+        )
+    ),
+    max_leaves=6,
+)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(table=st.dictionaries(KEYS, VALUES, max_size=2))
+def test_any_table_loads_or_is_refused(load, table):
+    with suppress(MienError):
+        assert load("\n".join(f"{key} = {value}" for key, value in table.items())).cells
+
+
+def test_wang_hands():
+    study = reader.load("wang-hands")
+    assert len(study.cells) == 15
+    assert len(fnmatch.filter(names(study), "*fast*")) == 4
+    assert list(study.experiments["motions"]) == ["direction", "amplitude", "speed"]
+    assert all(cell.name in (cell.shot.take.pose, cell.shot.take.motion) for cell in study.cells)
+
+
+def test_wang_body_has_14_distinct_clips_of_20():
+    study = reader.load("wang-body")
+    assert (len(study.cells), len({repr(cell.shot) for cell in study.cells})) == (20, 14)
+
+
+def test_confounds(load):
+    study = load(TWO_BY_TWO)
+    equal, distinct = dict.fromkeys(names(study), 4.0), {name: name for name in names(study)}
+    assert confounds.warnings(study, equal, distinct) == []
+    (length,) = confounds.warnings(study, {name: 4 + ("busy" in name) for name in equal}, distinct)
+    assert "length varies with hands, from 4.0 to 5.0 s" in length
+    (same,) = confounds.warnings(study, equal, distinct | {"extraversion=1_calm": "extraversion=1_busy"})
+    assert "extraversion=1_calm and extraversion=1_busy are identical" in same
+    tied = load(
+        'cells = [{extraversion = 1, hands = "busy"}, {extraversion = -1, hands = "calm"}]\n' + TWO_BY_TWO
+    )
+    assert "always change together" in confounds.warnings(tied, equal, distinct)[0]
