@@ -1,0 +1,182 @@
+"""Gestures and rest postures, read from presets.
+
+Positions are centimetres on a reference body, from the point between the shoulders: x outward on the
+gesturing side, y up, z forward. They scale with each character's arm.
+"""
+
+from dataclasses import dataclass
+from typing import Final, cast
+
+import numpy as np
+
+from ..presets import store
+from ..presets.errors import MienError
+from ..presets.format import Preset, choice, number, table, vector
+from .anatomy import Array, Hands
+from .hand.library import shape_from
+
+ARM_CM: Final = 55.0  # shoulder to wrist
+SHOULDER_CM: Final = 18.0  # midline to shoulder
+CATEGORIES: Final = ("beat", "pointing", "metaphoric", "iconic", "emblem", "adaptor")
+PLACES: Final = (
+    *("cheek", "chin", "neck", "chest", "back", "hip", "thigh", "lap"),
+    *("forearm", "palm", "hand-back", "midline"),
+)
+MAX_KEYS: Final = 400
+_DIRECTIONS: Final = {
+    "out": (1, 0, 0),
+    "in": (-1, 0, 0),
+    "up": (0, 1, 0),
+    "down": (0, -1, 0),
+    "forward": (0, 0, 1),
+    "back": (0, 0, -1),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    """One hand at one moment of a stroke."""
+
+    at: float  # 0 at the stroke's start, 1 at its end
+    wrist: Array
+    palm: Array  # the way the palm faces
+    fingers: Array | None  # the way the hand points; None follows the forearm, bent by `flex`
+    flex: float
+    swivel: float | None  # None takes the style's
+    shape: Array | None  # None takes the style's
+    touch: float  # 1 where the hand lies on its stroke's `place`
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """What one hand does."""
+
+    keys: tuple[Key, ...]
+    place: str | None = None  # what it touches
+    with_palm: bool = False  # touches with the palm, not with whichever part comes first
+
+
+@dataclass(frozen=True, eq=False)
+class Gesture:
+    name: str
+    category: str
+    meanings: tuple[str, ...]
+    duration: float  # of the stroke, in seconds
+    hands: Hands  # how it is usually made
+    lead: Path
+    other: Path | None  # the second hand, where it does not mirror the first
+    freedom: float  # how much of the style's size and position it takes; less near the body
+
+    @property
+    def needs_both(self) -> bool:
+        return self.lead.place in ("forearm", "palm", "hand-back", "midline")
+
+
+@dataclass(frozen=True, eq=False)
+class Posture:
+    name: str
+    lead: Path
+    other: Path | None
+    seated: bool
+
+
+def _direction(value: object, where: str) -> Array:
+    """A unit vector from three numbers or from words, such as "up up in"."""
+    if isinstance(value, str):
+        words = [_DIRECTIONS[choice(word, where, _DIRECTIONS)] for word in value.split()]
+        result = np.array(words, dtype=float).reshape(-1, 3).sum(0)
+    else:
+        result = np.array(vector(value, where, 1000))
+    if np.linalg.norm(result) < 1e-6:
+        raise MienError(f'{where} has no direction. Give one, such as "up" or [0, 1, 0].')
+    return result / np.linalg.norm(result)
+
+
+def _key(value: object, where: str, shape: Array | None, touches: bool) -> Key:
+    data = table(value, where, ("at", "wrist", "palm", "fingers", "flex", "swivel", "shape", "touch"))
+    return Key(
+        at=number(data.get("at", 0), f"{where}: at", 0, 1),
+        wrist=np.array(vector(data.get("wrist"), f"{where}: wrist", 150)),
+        palm=_direction(data.get("palm"), f"{where}: palm"),
+        fingers=_direction(data["fingers"], f"{where}: fingers") if "fingers" in data else None,
+        flex=number(data.get("flex", 0), f"{where}: flex", -70, 75),
+        swivel=number(data["swivel"], f"{where}: swivel", -45, 120) if "swivel" in data else None,
+        shape=shape_from(data["shape"], f"{where}: shape") if "shape" in data else shape,
+        touch=number(data.get("touch", 1), f"{where}: touch", 0, 1) if touches else 0.0,
+    )
+
+
+def _path(value: object, where: str, fewest: int) -> Path:
+    data = table(value, where, ("keys", "touches", "with"))
+    entries = data.get("keys")
+    if not isinstance(entries, list) or not fewest <= len(entries) <= MAX_KEYS:
+        raise MienError(f"{where}: keys must be a list of {fewest} to {MAX_KEYS} keys.")
+    place = choice(data["touches"], f"{where}: touches", PLACES) if "touches" in data else None
+    keys: list[Key] = []
+    for count, entry in enumerate(entries, 1):
+        keys.append(_key(entry, f"{where}: key {count}", keys[-1].shape if keys else None, place is not None))
+    times = np.array([key.at for key in keys])
+    if len(keys) > 1 and (times[0] != 0 or times[-1] != 1 or np.diff(times).min() < 1e-3):
+        raise MienError(f"{where}: each key's 'at' must be later than the last, from 0 to 1. Renumber them.")
+    if keys[0].shape is None and keys[-1].shape is not None:
+        raise MienError(f"{where}: a later key has a shape but the first has none. Give the first one too.")
+    return Path(tuple(keys), place, choice(data.get("with", "hand"), where, ("hand", "palm")) == "palm")
+
+
+def gesture_of(preset: Preset) -> Gesture:
+    where = preset.origin
+    known = ("category", "meanings", "duration", "hands", "freedom", "lead", "other")
+    data = table(preset.data, f"{where}: data", known)
+    meanings = data.get("meanings", [])
+    if not isinstance(meanings, list) or not all(isinstance(meaning, str) for meaning in meanings):
+        raise MienError(f'{where}: meanings must be a list of words, such as ["emphasis"].')
+    return Gesture(
+        name=preset.name,
+        category=choice(data.get("category"), f"{where}: category", CATEGORIES),
+        meanings=tuple(meanings),
+        duration=number(data.get("duration"), f"{where}: duration", 0.1, 30),
+        hands=cast(Hands, choice(data.get("hands", "right"), f"{where}: hands", ("left", "right", "both"))),
+        lead=_path(data.get("lead"), f"{where}: lead", 2),
+        other=_path(data["other"], f"{where}: other", 2) if "other" in data else None,
+        freedom=number(data.get("freedom", 1), f"{where}: freedom", 0, 1),
+    )
+
+
+def posture_of(preset: Preset) -> Posture:
+    where = preset.origin
+    data = table(preset.data, f"{where}: data", ("lead", "other", "seated"))
+    other = _path(data["other"], f"{where}: other", 1) if "other" in data else None
+    return Posture(preset.name, _path(data.get("lead"), f"{where}: lead", 1), other, bool(data.get("seated")))
+
+
+_parsed: dict[int, tuple[Preset, Gesture]] = {}
+
+
+def gesture(name: str) -> Gesture:
+    """The gesture with that name, whatever its case and separators."""
+    preset = store.load("gesture", name)
+    if preset is not store.find("gesture", preset.name):  # read from a file, so not worth remembering
+        return gesture_of(preset)
+    if id(preset) not in _parsed:
+        _parsed[id(preset)] = preset, gesture_of(preset)
+    return _parsed[id(preset)][1]
+
+
+def posture(name: str) -> Posture:
+    return posture_of(store.load("posture", name))
+
+
+def names() -> list[str]:
+    return store.names("gesture")
+
+
+def canonical(name: str) -> str | None:
+    """A gesture's own spelling of its name, or None if there is no such gesture."""
+    preset = store.find("gesture", name)
+    return preset.name if preset else None
+
+
+def bundled(category: str) -> list[Gesture]:
+    """The bundled gestures of a category, which are the same on every machine."""
+    found = store.bundled("gesture").values()
+    return [gesture(preset.name) for preset in found if preset.data["category"] == category]
