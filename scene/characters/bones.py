@@ -65,11 +65,11 @@ class Digit:
 # Table II of Wang et al. 2016 bounds these. The fist's length caps the palm, the flat hand's length sets
 # the sum, and the depth of the resting and touching hands caps the fingers.
 DIGIT_SIZES: Final = {
-    "thumb": Digit((1.6, -0.75, 1.5), (3.6, 2.65, 2.25), 0.92, (0.59, -0.2, 0.78), (-0.66, -0.62, 0.34)),
-    "index": Digit((2.45, 0.0, 7.5), (3.45, 2.1, 1.9), 0.82),
-    "middle": Digit((0.68, 0.0, 7.75), (3.8, 2.35, 1.95), 0.84),
-    "ring": Digit((-1.06, 0.0, 7.4), (3.55, 2.25, 1.9), 0.8),
-    "little": Digit((-2.68, 0.0, 6.75), (2.85, 1.7, 1.75), 0.72),
+    "thumb": Digit((1.7, -0.75, 1.4), (3.45, 2.55, 2.15), 0.94, (0.59, -0.2, 0.78), (-0.72, -0.45, 0.43)),
+    "index": Digit((2.58, 0.0, 7.4), (3.4, 2.05, 1.9), 0.85),
+    "middle": Digit((0.75, 0.0, 7.6), (3.7, 2.25, 1.95), 0.87),
+    "ring": Digit((-1.06, 0.0, 7.28), (3.45, 2.2, 1.9), 0.83),
+    "little": Digit((-2.76, 0.0, 6.65), (2.8, 1.7, 1.75), 0.76),
 }
 
 
