@@ -7,6 +7,9 @@ from typing import Literal
 from ..motion.anatomy import Hands, Parts
 from ..motion.cues import Cue, Track
 
+# Where a pointing gesture's stroke falls: ending at the stressed syllable, or starting 0.2 s before the word.
+Pointing = Literal["kopp", "hu"]
+
 
 @dataclass(frozen=True)
 class Take:
@@ -37,3 +40,6 @@ class Take:
     seed: int = 0
     life: float | None = None
     loop: bool = False
+    language: str | None = None  # the text rules, by code or file; None tells the language from the words
+    pointing: Pointing = "kopp"
+    automatic: bool = True  # False leaves speech without gestures, other than a script's and `cues`

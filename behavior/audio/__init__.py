@@ -1,0 +1,1 @@
+"""Sound: files, prosody, forced alignment and synthetic voices."""

@@ -1,0 +1,135 @@
+"""Synthetic speech from Piper voices, with the time of every word and stressed syllable."""
+
+import hashlib
+import importlib.util
+import os
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from pathlib import Path
+from typing import Any, Final
+
+import numpy as np
+
+from ...presets.errors import MienError, missing_extra
+from ..words.word import Word, ends_sentence
+from .sound import Sound, mix, write_wav
+
+_REPOSITORY: Final = "rhasspy/piper-voices"
+_NAME: Final = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
+_STRESS: Final = "ˈ"
+_SILENT: Final = frozenset(" ^$.,;:!?\"'()-—…")
+_SENTENCE_GAP: Final = 0.3
+_MOST_AT_ONCE: Final = 60  # words; the model's memory grows with the square of its input
+
+
+def available() -> bool:
+    """Whether the `speech` extra is installed."""
+    return all(importlib.util.find_spec(name) for name in ("piper", "onnx", "platformdirs"))
+
+
+class Voice:
+    """A voice by its name on the Hugging Face hub or in the folder MIEN_VOICES, or an .onnx file."""
+
+    def __init__(self, name: str) -> None:
+        if not available():
+            raise missing_extra("A synthetic voice", "speech")
+        import onnxruntime
+        import piper
+
+        model, settings = _files(name)
+        # The model draws noise. Seeded, the same words give the same sound, which a pair of stimuli needs.
+        onnxruntime.set_seed(1)
+        try:
+            self._piper = piper.PiperVoice.load(model, settings, include_alignments=True)
+        except Exception as error:  # onnx, protobuf and onnxruntime share no base class
+            raise MienError(f"{model}: not a Piper voice ({error}). Download it again.") from error
+
+    def say(self, texts: Sequence[str]) -> tuple[Sound, list[Word]]:
+        parts: list[tuple[float, Sound]] = []
+        words: list[Word] = []
+        start = 0.0
+        for index, text in enumerate(texts, 1):
+            if ends_sentence(text) or index == len(texts) or index - len(words) == _MOST_AT_ONCE:
+                sound, said = self._sentence(texts[len(words) : index])
+                parts.append((start, sound))
+                words += [word.shifted(start) for word in said]
+                start += sound.seconds + _SENTENCE_GAP
+        return mix(parts), words
+
+    def _sentence(self, texts: Sequence[str]) -> tuple[Sound, list[Word]]:
+        rate = self._piper.config.sample_rate
+        chunks = list(self._piper.synthesize(" ".join(texts), include_alignments=True))
+        phones: list[Any] = [phone for chunk in chunks for phone in chunk.phoneme_alignments or ()]
+        if not phones:
+            raise MienError(f"This voice cannot say '{' '.join(texts)[:60]}'. Use a voice of that language.")
+        edges = np.cumsum([0, *(phone.num_samples for phone in phones)]) / rate
+        symbols = [phone.phoneme for phone in phones]
+        words: list[Word] = []
+        for text, own in zip(texts, self._owned(texts, symbols), strict=True):
+            before = words[-1].end if words else 0.0
+            start, end = (edges[own[0]], edges[own[-1] + 1]) if own else (before, before)
+            # The mark stands before the vowel, and the syllable starts one consonant earlier.
+            stress = next((float(edges[max(own[0], i - 1)]) for i in own if symbols[i] == _STRESS), None)
+            words.append(Word(text, float(start), float(end), stress))
+        return Sound(0.8 * np.concatenate([chunk.audio_float_array for chunk in chunks]), rate), words
+
+    def _owned(self, texts: Sequence[str], symbols: Sequence[str]) -> list[list[int]]:
+        """Each word's indices in `symbols`. Spaces don't tell: short words run together and numbers split."""
+        alone = [
+            (owner, symbol)
+            for owner, text in enumerate(texts)
+            for sentence in self._piper.phonemize(text)
+            for symbol in (*sentence, " ")
+        ]
+        owned: list[list[int]] = [[] for _ in texts]
+        matcher = SequenceMatcher(None, [symbol for _, symbol in alone], symbols, autojunk=False)
+        for _, first, after, said_first, said_after in matcher.get_opcodes() if alone else ():
+            for index in range(said_first, said_after):
+                place = first + (after - first) * (index - said_first) // (said_after - said_first)
+                if symbols[index] not in _SILENT:
+                    owned[alone[min(place, len(alone) - 1)][0]].append(index)
+        return owned
+
+
+def _files(name: str) -> tuple[Path, Path]:
+    """The model and its settings."""
+    folder = os.environ.get("MIEN_VOICES")
+    local = [Path(name)] if name.endswith(".onnx") else []
+    local += [path for path in Path(folder).rglob("*.onnx") if path.stem == name] if folder else []
+    if local:
+        files = local[0], local[0].with_suffix(".onnx.json")
+        if missing := next((path for path in files if not path.is_file()), None):
+            raise MienError(f"{missing}: not found. A Piper voice is an .onnx file and its .onnx.json.")
+        return files
+    parts = _NAME.fullmatch(name)
+    if parts is None:
+        raise MienError(f"'{name}' is not a Piper voice. Use a name like en_US-john-medium, or a file.")
+    stem = f"{parts[2]}/{parts[1]}/{parts[3]}/{parts[4]}/{name}"
+    return _download(f"{stem}.onnx", name), _download(f"{stem}.onnx.json", name)
+
+
+def _download(file: str, name: str) -> Path:
+    try:
+        import huggingface_hub as hub
+    except ImportError as error:
+        raise missing_extra("Downloading a voice", "speech") from error
+    cached = hub.try_to_load_from_cache(_REPOSITORY, file)
+    try:
+        return Path(cached if isinstance(cached, str) else hub.hf_hub_download(_REPOSITORY, file))
+    except Exception as error:  # the hub's errors come from whichever HTTP client it uses
+        raise MienError(
+            f"The voice {name} could not be downloaded from {_REPOSITORY} ({type(error).__name__}). Check its "
+            "name and the connection, or set MIEN_VOICES to a folder that holds it."
+        ) from error
+
+
+def keep(sound: Sound) -> Path:
+    """Synthetic speech as a WAV file in the user's cache, where a saved .blend can still find it."""
+    import platformdirs
+
+    folder = Path(os.environ.get("MIEN_CACHE") or platformdirs.user_cache_dir("mien"))
+    path = folder / f"speech-{hashlib.sha256(sound.samples.tobytes()).hexdigest()[:16]}.wav"
+    if not path.is_file():
+        write_wav(sound, path)
+    return path

@@ -1,0 +1,1 @@
+"""The Behavior Markup Language, in and out."""

@@ -1,0 +1,96 @@
+"""Which moments of speech get a gesture, and which gesture: the same for text and for bare audio."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Final
+
+import numpy as np
+
+from ...motion import lexicon
+from ...motion.anatomy import Hands
+from .model import Form
+
+STROKE_LEAD: Final = 0.2  # Hu et al.: a stroke starts this long before its word
+LONGEST_UNIT: Final = 5.0  # seconds of speech that count as one sentence at most
+_EARLIEST: Final = 0.5  # hands that start at rest need this long to arrive
+_SPACING: Final = 1.15  # between the starts of two strokes
+_EXTRA_SPACING: Final = 0.8
+_LONG_PAUSE: Final = 1.0
+_ACROSS_PAUSE: Final = 3.2  # strokes this far apart retract between them, so the hands rest in a long pause
+_NEVER_AUTOMATIC: Final = ("emblem", "adaptor")
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A place that could carry a gesture."""
+
+    time: float  # of the stroke's start
+    score: float
+    meaning: str | None = None  # None asks for a beat
+    word: int = 0
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A sentence or phrase, which gets one or two gestures."""
+
+    start: float
+    end: float
+    moments: Sequence[Moment]
+
+
+def choose(units: Sequence[Unit], extras: bool) -> list[tuple[Moment, bool]]:
+    """The best moments in time order, each with whether it is an extra of the adapted version."""
+    chosen: list[Moment] = []
+    for index, unit in enumerate(units):
+        earliest = max(_EARLIEST, chosen[-1].time + _SPACING if chosen else 0.0)
+        if chosen and unit.start - units[index - 1].end >= _LONG_PAUSE:
+            earliest = max(earliest, min(chosen[-1].time + _ACROSS_PAUSE, unit.end - 0.8))
+        free = [moment for moment in unit.moments if moment.time >= earliest]
+        chosen += _best(free, [], 2 if unit.end - unit.start > 1.6 else 1, _SPACING)
+    added: list[Moment] = []
+    for unit in units if extras else ():
+        free = [moment for moment in unit.moments if moment.time >= max(_EARLIEST, units[0].start + 0.6)]
+        added += _best(free, chosen + added, 1, _EXTRA_SPACING)
+    return sorted([(m, False) for m in chosen] + [(m, True) for m in added], key=lambda pair: pair[0].time)
+
+
+def _best(moments: list[Moment], taken: list[Moment], count: int, spacing: float) -> list[Moment]:
+    picked: list[Moment] = []
+    for moment in sorted(moments, key=lambda moment: -moment.score):
+        if len(picked) < count and all(abs(moment.time - m.time) >= spacing for m in picked + taken):
+            picked.append(moment)
+    return sorted(picked, key=lambda moment: moment.time)
+
+
+class Picker:
+    """Picks gestures by meaning without repeating itself, and keeps to one hand for a while, as people do."""
+
+    def __init__(self, seed: Sequence[int], side: Hands) -> None:
+        self._random = np.random.default_rng([abs(part) for part in seed])
+        self._side = side
+        self._hand: Hands = "right"
+        self._recent: list[str] = []
+        gestures = map(lexicon.gesture, sorted(lexicon.names()))
+        self._gestures = [gesture for gesture in gestures if gesture.category not in _NEVER_AUTOMATIC]
+
+    def form(self, meaning: str | None, room: float) -> Form:
+        """A gesture for `meaning`, or a beat, that suits the `room` in seconds before the next one."""
+        if meaning is None and self._random.random() < 0.35:  # open-handed presenting fits any statement
+            meaning = "offer"
+        fitting = [gesture for gesture in self._gestures if meaning in gesture.meanings]
+        fitting = fitting or [gesture for gesture in self._gestures if gesture.category == "beat"]
+        fitting = [g for g in fitting if g.duration <= room - 0.4] or [min(fitting, key=lambda g: g.duration)]
+        fitting = [gesture for gesture in fitting if gesture.name not in self._recent[-2:]] or fitting
+        gesture = fitting[self._random.integers(len(fitting))]
+        self._recent.append(gesture.name)
+        return Form(gesture.name, self._hands(gesture.hands, gesture.category), gesture.duration)
+
+    def _hands(self, usual: Hands, category: str) -> Hands:
+        if self._side != "both":
+            return self._side
+        if usual == "both" or (category == "beat" and self._random.random() < 0.3):
+            return "both"
+        if self._random.random() < (0.2 if self._hand == "right" else 0.5):
+            self._hand = "left" if self._hand == "right" else "right"
+        return self._hand

@@ -1,0 +1,187 @@
+"""Scripts as text: `A1: [1.90s](Cup, RH 0.46s) Hey, do you remember…`."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from typing import Final, NoReturn
+
+from ...motion import lexicon
+from ...motion.anatomy import Hands
+from ...presets.errors import MienError, suggest
+from ...presets.files import MEGABYTE, read_text
+from ..words.word import LONGEST_SECONDS, MOST_WORDS, ends_sentence, split_words
+from .model import Form, Mark, Script, Turn
+
+VERSION: Final = 1
+_LONGEST_STROKE: Final = 60.0
+_HANDS: Final[dict[str, Hands]] = {"RH": "right", "LH": "left", "2H": "both"}
+
+_HEADER: Final = re.compile(r"\s*#\s*mien script (\d{1,6})\b", re.IGNORECASE)
+_COMMENT: Final = re.compile(r"^[^\S\n]*#.*", re.MULTILINE)
+_LETTER_LABEL: Final = re.compile(r"^[^\S\n]*([A-Z])\d*[^\S\n]*:", re.MULTILINE)
+_NAME_LABEL: Final = re.compile(
+    r"^[^\S\n]*(?![a-z])([^\W\d]\w{0,23}(?: \d+| [A-Z]\w*)?):(?!\S)", re.MULTILINE
+)
+_NUMBER: Final = r"(\d+\.?\d*|\.\d+)\s*s\b"
+# A bracket opens a cue unless it is an aside such as [laughs]; a gesture without a bracket is a mistake too.
+_CUE_START: Final = re.compile(
+    r"\*?\[(?![^\W\d][^\[\]\n]*\](?!\*?\())|\(\s*!?[\w.-]+\s*,\s*(?:RH|LH|2H)\b", re.IGNORECASE
+)
+
+
+def read_script(path: Path, cues: bool = True) -> Script:
+    """The script in a file. Without `cues` it is plain text, which may still name its speakers."""
+    return parse_script(read_text(path, 2 * MEGABYTE), str(path), cues)
+
+
+def parse_script(text: str, origin: str, cues: bool = True) -> Script:
+    if (header := _HEADER.match(text)) and int(header[1]) > VERSION:
+        raise MienError(f"{origin}: a script of version {header[1]}, from a newer Mien. Update Mien.")
+    if "\0" in text:
+        raise MienError(f"{origin}: not a text file. Save it as plain text.")
+    text = _COMMENT.sub(lambda comment: " " * len(comment[0]), text)  # blanked, so that places stay true
+    labels = _labels(text, cues)
+    spans = [(label[1], label.end()) for label in labels] or [("A", 0)]
+    ends = [label.start() for label in labels[1:]] + [len(text)]
+    turns = [
+        _Reader(text, origin, start, end).turn(speaker) if cues else Turn(speaker, _words(text[start:end]))
+        for (speaker, start), end in zip(spans, ends, strict=True)
+    ]
+    if sum(len(turn.words) for turn in turns) > MOST_WORDS:
+        raise MienError(f"{origin}: has more than {MOST_WORDS} words. Split it into several takes.")
+    return Script(tuple(turns))
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(split_words(text))
+
+
+def _labels(text: str, cues: bool) -> list[re.Match[str]]:
+    """Speakers' labels count only in a file that opens with one, and names only where that is no accident."""
+    for pattern, fewest in ((_LETTER_LABEL, 1), (_NAME_LABEL, 1 if cues else 2)):
+        labels = list(pattern.finditer(text))
+        if len(labels) >= fewest and not text[: labels[0].start()].strip():
+            return labels
+    letters = list(_LETTER_LABEL.finditer(text))
+    titled = len(letters) > 1 and not _CUE_START.search(text, 0, letters[0].start())
+    return letters if titled and "\n" not in text[: letters[0].start()].strip() else []
+
+
+class _Reader:
+    """Reads one turn, keeping its place in the whole text for messages."""
+
+    def __init__(self, text: str, origin: str, start: int, end: int) -> None:
+        self.text, self.origin, self.at, self.end = text, origin, start, end
+
+    def turn(self, speaker: str) -> Turn:
+        words: tuple[str, ...] = ()
+        marks = []
+        while cue := _CUE_START.search(self.text, self.at, self.end):
+            words += _words(self.text[self.at : cue.start()])
+            self.at = cue.start()
+            marks.append(self._mark(len(words)))
+        return Turn(speaker, words + _words(self.text[self.at : self.end]), tuple(marks))
+
+    def _mark(self, word: int) -> Mark:
+        extra = self._accept(r"\*")
+        self._expect(r"\[", "a time before this gesture, such as [1.90s], or [] to follow the next word")
+        time = None
+        if not self._accept(r"\]"):
+            time = self._seconds("a time such as 1.90s, or nothing,", 0.0, LONGEST_SECONDS)
+            self._expect(r"\]", "']' after the time")
+        extra = self._accept(r"\*") or extra
+        self._expect(r"\(", "a gesture such as (Cup, RH 0.46s) after the time")
+        form = self._form()
+        unadapted = self._form() if self._accept("/") else None
+        self._expect(r"\)", "')' after the gesture")
+        return Mark(word, time, form, unadapted, bool(extra))
+
+    def _form(self) -> Form:
+        copied = self._accept("!")
+        written = self._expect(r"([\w.-]+)", "a gesture's name")
+        name = lexicon.canonical(written[1])
+        if name is None:
+            self.at = written.start(1)
+            self._fail(
+                f"there is no gesture '{written[1][:40]}'. {suggest(written[1][:40], lexicon.names())}"
+            )
+        self._expect(",", "',' after the gesture's name")
+        hands = _HANDS[self._expect(r"(?i:(RH|LH|2H))\b", "RH, LH or 2H")[1].upper()]
+        self._accept(",")
+        duration = self._seconds("the stroke's length, such as 0.46s,", 0.01, _LONGEST_STROKE)
+        return Form(name, hands, duration, bool(copied))
+
+    def _seconds(self, wanted: str, least: float, most: float) -> float:
+        number = self._expect(_NUMBER, f"{wanted} here")
+        if not least <= float(number[1]) <= most:
+            self.at = number.start(1)
+            self._fail(f"{number[1][:20]}s is out of range. Use {least:g}s to {most:g}s.")
+        return float(number[1])
+
+    def _accept(self, pattern: str) -> re.Match[str] | None:
+        found = re.compile(rf"\s*{pattern}").match(self.text, self.at, self.end)
+        if found:
+            self.at = found.end()
+        return found
+
+    def _expect(self, pattern: str, wanted: str) -> re.Match[str]:
+        found = self._accept(pattern)
+        if found is None:
+            self._accept(r"(?=\S)")
+            seen = self.text[self.at : self.end].split("\n")[0][:16].strip()
+            self._fail(f"expected {wanted}, but found {repr(seen) if seen else 'the end of the turn'}.")
+        return found
+
+    def _fail(self, problem: str) -> NoReturn:
+        line = self.text.count("\n", 0, self.at) + 1
+        column = self.at - self.text.rfind("\n", 0, self.at)
+        raise MienError(f"{self.origin}, line {line}, column {column}: {problem}")
+
+
+def format_script(script: Script) -> str:
+    """The script as text, a sentence a line, which reads back as the same script."""
+    names = script.speakers
+    if not all(_NAME_LABEL.fullmatch(f"{name}:") and not re.fullmatch(r"[A-Z]\d+", name) for name in names):
+        letters = dict(zip(names, "ABCDEFGHIJKLMNOPQRSTUVWXYZ", strict=False))
+        script = Script(tuple(replace(turn, speaker=letters[turn.speaker]) for turn in script.turns))
+    lines = [f"# mien script {VERSION}"]
+    counts: Counter[str] = Counter()
+    lettered = all(re.fullmatch("[A-Z]", name) for name in script.speakers)
+    for turn in script.turns:
+        counts[turn.speaker] += 1
+        first, *rest = _lines(turn)
+        lines.append(f"{turn.speaker}{counts[turn.speaker] if lettered else ''}: {first}".rstrip())
+        for line in rest:
+            if any(pattern.match(line) for pattern in (_COMMENT, _LETTER_LABEL, _NAME_LABEL)):
+                lines[-1] += f" {line}"
+            elif line:
+                lines.append(f"    {line}")
+    return "\n".join(lines) + "\n"
+
+
+def _lines(turn: Turn) -> list[str]:
+    before: dict[int, list[str]] = {}
+    for mark in turn.marks:
+        before.setdefault(mark.word, []).append(_format_mark(mark))
+    lines: list[list[str]] = [[]]
+    for index, word in enumerate(turn.words):
+        lines[-1] += [*before.get(index, ()), *split_words(word)]
+        if ends_sentence(word) or len(lines[-1]) > 20:
+            lines.append([])
+    return [" ".join(line) for line in lines] + before.get(len(turn.words), [])
+
+
+def _format_mark(mark: Mark) -> str:
+    time = "" if mark.time is None else _format_seconds(mark.time)
+    forms = "/".join(_format_form(form) for form in (mark.form, mark.unadapted) if form)
+    return f"{'*' * mark.extra}[{time}]({forms})"
+
+
+def _format_form(form: Form) -> str:
+    hands = next(code for code, hands in _HANDS.items() if hands == form.hands)
+    return f"{'!' * form.copied}{form.name}, {hands} {_format_seconds(form.duration)}"
+
+
+def _format_seconds(seconds: float) -> str:
+    return f"{seconds:.3f}".removesuffix("0") + "s"

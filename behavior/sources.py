@@ -1,0 +1,56 @@
+"""The one entry from a take's files to its cues."""
+
+from dataclasses import replace
+
+from ..presets.errors import MienError
+from . import speech
+from .audio.sound import Decoder
+from .direction import Direction, last_moment
+from .script.model import Script
+from .script.playing import gesture_cues, with_times
+from .take import Take
+
+__all__ = ["Direction", "direct", "editable_script"]
+
+
+def direct(take: Take, decode: Decoder | None = None) -> Direction:
+    """The cues, words and sound of `take`. `decode` reads sound files other than WAV."""
+    if take.voice and not (take.script or take.text or take.bml):
+        raise MienError(f"The voice {take.voice} has nothing to say. Give it a script, a text or BML.")
+    parts = [Direction(take.cues, end=last_moment(take.cues, ()), scripted=bool(take.cues))]
+    if take.script or take.text or take.words or take.audio:
+        parts.append(_spoken(take, decode))
+    return Direction(
+        cues=tuple(sorted((cue for part in parts for cue in part.cues), key=lambda cue: cue.time)),
+        words=tuple(sorted((word for part in parts for word in part.words), key=lambda word: word.start)),
+        audio=next((part.audio for part in parts if part.audio), None),
+        end=max(part.end for part in parts),
+        warnings=tuple(dict.fromkeys(warning for part in parts for warning in part.warnings)),
+        scripted=any(part.scripted for part in parts),
+    )
+
+
+def editable_script(take: Take, decode: Decoder | None, warnings: list[str]) -> Script:
+    """The script that `take` plays. Its cues have times where the speech has, and else follow their words."""
+    said, _, adapting = _scripted(take, decode, warnings)
+    return with_times(said.script, said.spoken, take, adapting) if take.words or take.audio else said.script
+
+
+def _scripted(
+    take: Take, decode: Decoder | None, warnings: list[str]
+) -> tuple[speech.Speech, str, int | None]:
+    """The speech with its gestures marked, the speaker to play, and the turn to play adapted."""
+    script = speech.written(take)
+    speaker = speech.speaker_of(script, take, warnings) if script else "A"
+    said = speech.timed(script, take, {speaker: take.voice} if take.voice else {}, decode, warnings)
+    adapting = (said.script.last_turn(speaker) or 0) if take.adapted else None
+    return replace(said, script=speech.with_gestures(said, take, adapting, warnings)), speaker, adapting
+
+
+def _spoken(take: Take, decode: Decoder | None) -> Direction:
+    warnings: list[str] = []
+    said, speaker, adapting = _scripted(take, decode, warnings)
+    cues = gesture_cues(said.script, said.spoken, speaker, take, adapting)
+    words = said.words(speaker)
+    end = last_moment(cues, words, said.seconds)
+    return Direction(tuple(cues), tuple(words), said.audio, end, tuple(warnings), scripted=True)

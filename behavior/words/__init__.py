@@ -1,0 +1,1 @@
+"""Words in time: read from timing files, or estimated."""

@@ -1,0 +1,107 @@
+"""Word timings from any supported file, told apart by content."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Final
+
+from ...presets.errors import MienError, suggest
+from ...presets.files import read_text
+from .estimate import spread
+from .labels import Label
+from .subtitles import looks_like_subtitles, read_subtitles
+from .tables import read_csv, read_json
+from .textgrid import read_textgrid
+from .word import MOST_WORDS, Word, bare, split_words
+
+_PAUSE: Final = re.compile(
+    r"sil|sp|spn|pau|pause|silence|noise|h#|epi|br|<.*>|\[.*\]|\{.*\}|\(.*\)|[*!_#]+\w+[*_#]+|[!_](?:sil|sp)",
+    re.IGNORECASE | re.DOTALL,
+)
+_SPOKEN_TOO: Final = frozenset({"pause", "silence", "noise"})
+
+
+@dataclass(frozen=True)
+class Timings:
+    speakers: dict[str, list[Word]]  # in the file's order; "" where it names none
+    estimated: bool  # the file times whole utterances, so the words inside them are estimates
+    origin: str
+
+    def of(self, speaker: str | None, warnings: list[str]) -> list[Word]:
+        """One speaker's words: by name, or A for the first, B for the second and so on."""
+        names = list(self.speakers)
+        if self.estimated:
+            warnings.append(f"{self.origin} times whole phrases, so the words within each are estimated.")
+        if len(names) < 2:
+            return next(iter(self.speakers.values()), [])
+        return self.speakers[choose_speaker(names, speaker, self.origin, warnings)]
+
+    def everyone(self) -> list[Word]:
+        return sorted((word for words in self.speakers.values() for word in words), key=lambda w: w.start)
+
+
+def choose_speaker(names: list[str], speaker: str | None, origin: str, warnings: list[str]) -> str:
+    if speaker is None:
+        if len(names) > 1:
+            warnings.append(
+                f"{origin} has several speakers ({', '.join(names)}); using {names[0]}. See --speaker."
+            )
+        return names[0]
+    known = dict(zip("abcdefgh", names, strict=False)) if all(len(name) != 1 for name in names) else {}
+    known |= {name.casefold(): name for name in names}
+    if speaker.casefold() not in known:
+        raise MienError(f"{origin}: has no speaker '{speaker}'. {suggest(speaker, names)}")
+    return known[speaker.casefold()]
+
+
+def read_timings(path: Path) -> Timings:
+    return parse_timings(read_text(path), str(path))
+
+
+def parse_timings(text: str, origin: str) -> Timings:
+    labels = _labels(text, origin)
+    speakers: dict[str, list[Word]] = {}
+    phrases = 0
+    gaps_marked = _pause_word(labels)
+    for label in sorted(labels, key=lambda label: label.start):
+        if not bare(label.text) or _is_pause(label.text, gaps_marked):
+            continue
+        texts = split_words(label.text)
+        words = speakers.setdefault(label.speaker, [])
+        if label.single or len(texts) == 1:
+            words.append(Word(label.text, label.start, label.end))
+        else:
+            words += spread(texts, label.start, label.end)
+            phrases += len(texts) > 2
+    if sum(map(len, speakers.values())) > MOST_WORDS:
+        raise MienError(f"{origin}: has more than {MOST_WORDS} words. Split it into several takes.")
+    order = dict.fromkeys(label.speaker for label in labels)
+    ordered = {name: sorted(speakers[name], key=lambda w: w.start) for name in order if speakers.get(name)}
+    return Timings(ordered, phrases > 0, origin)
+
+
+def _pause_word(labels: list[Label]) -> str | None:
+    """'pause' or 'silence' labels the gaps, rather than being said, if the file opens or closes with it."""
+    edges = [label.text.casefold() for label in labels[:1] + labels[-1:]]
+    return next((edge for edge in edges if edge in _SPOKEN_TOO), None)
+
+
+def _is_pause(text: str, pause_word: str | None) -> bool:
+    if text.casefold() in _SPOKEN_TOO:
+        return text.casefold() == pause_word
+    return bool(_PAUSE.fullmatch(text)) and text != "<unk>" and (" " not in text or not split_words(text))
+
+
+def _labels(text: str, origin: str) -> list[Label]:
+    head = text.lstrip()[:200]
+    if not head:
+        raise MienError(f"{origin}: the file is empty. Export the word timings again.")
+    if head.startswith("ooBinaryFile"):
+        raise MienError(f"{origin}: a binary TextGrid. In Praat, choose Save as text file.")
+    if "ooTextFile" in head:
+        return read_textgrid(text, origin)
+    if re.match(r"\{|\[\s*[{\]]", head):
+        return read_json(text, origin)
+    if looks_like_subtitles(text):
+        return read_subtitles(text, origin)
+    return read_csv(text, origin)

@@ -1,0 +1,65 @@
+"""A word in time, and how running text splits into words."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Final
+
+LONGEST_SECONDS: Final = 6 * 3600.0
+MOST_WORDS: Final = 50_000
+
+_ASIDE: Final = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|\{[^{}]*\}")
+_SENTENCE_END: Final = re.compile(r"[.!?…。！？؟।][\W_]*$")
+_CLAUSE_END: Final = re.compile(r"[,;:—–，、；：،][\W_]*$")
+_ABBREVIATION: Final = re.compile(r"(?:Mrs?|Ms|Dr|Prof|St|vs|[A-HJ-Z]|(?:[A-Za-z]\.)+[A-Za-z])\.")
+# Scripts written without spaces split at their punctuation; so do words joined by a dash or an ellipsis.
+_GAP: Final = re.compile(r"\s+|(?<=[。！？，、；—…])(?=\w)|(?<=\.\.\.)(?=\w)")
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str  # as written, with its punctuation
+    start: float
+    end: float
+    stress: float | None = None  # when its stressed syllable starts, where that is known
+    accent: float = 0.0  # how much it stands out in the recording, in standard deviations
+
+    def shifted(self, seconds: float) -> "Word":
+        stress = None if self.stress is None else self.stress + seconds
+        return Word(self.text, self.start + seconds, self.end + seconds, stress, self.accent)
+
+
+def bare(text: str) -> str:
+    """A word without case and punctuation, for comparing; inner apostrophes stay."""
+    folded = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    return re.sub(r"[^\w']|_", "", folded).strip("'")
+
+
+def split_words(text: str) -> list[str]:
+    """The spoken words. Loose punctuation joins the word before; asides like [music] are left out."""
+    words: list[str] = []
+    for piece in _GAP.split(re.sub(r"[\[\]]", " ", _ASIDE.sub(" ", text))):
+        if bare(piece):
+            words.append(piece)
+        elif words and (ends_sentence(piece) or ends_clause(piece)):
+            words[-1] += piece
+    return words
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-8:])) and not _ABBREVIATION.fullmatch(text)
+
+
+def ends_clause(text: str) -> bool:
+    return bool(_CLAUSE_END.search(text[-8:]))
+
+
+def syllables(text: str) -> int:
+    """A rough count for any script: vowel groups, digits, and letters that are syllables themselves."""
+    word = bare(text)
+    wide = sum(unicodedata.east_asian_width(letter) == "W" for letter in word)
+    latin = unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode()
+    vowels = len(re.findall(r"[aeiouy]+", re.sub(r"(?<=[aeiouy][^aeiouytdl])e[sd]?$", "", latin)))
+    digits = sum(letter.isdigit() for letter in word)
+    others = max(0, len(word) - wide - len(latin))
+    return max(1, wide + vowels + round(1.3 * digits + others / 2.4))

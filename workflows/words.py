@@ -1,0 +1,67 @@
+"""Word timings from a timing file or a recording, and the editable script for any speech."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Final
+
+from ..behavior.audio.alignment import align
+from ..behavior.audio.sound import read_sound
+from ..behavior.script.syntax import format_script
+from ..behavior.sources import editable_script
+from ..behavior.speech import timed, written
+from ..behavior.take import Take
+from ..behavior.words.reading import read_timings
+from ..behavior.words.word import Word
+from ..presets.errors import MienError
+from ..presets.files import write_text
+from ..scene.sound import decode
+
+_SOUND_SUFFIXES: Final = [
+    ".wav",
+    ".wave",
+    ".mp3",
+    ".flac",
+    ".ogg",
+    ".oga",
+    ".opus",
+    ".m4a",
+    ".aac",
+    ".aif",
+    ".aiff",
+    ".mp4",
+    ".mov",
+    ".mkv",
+    ".webm",
+]
+
+
+def speech_take(file: Path, text: Path | None = None, speaker: str | None = None) -> Take:
+    """The take for a file that is either a recording or word timings."""
+    if file.suffix.lower() in _SOUND_SUFFIXES:
+        return Take(audio=file, text=text, speaker=speaker)
+    return Take(words=file, text=text, speaker=speaker)
+
+
+def word_timings(take: Take, warnings: list[str]) -> list[Word]:
+    """The words of a timing file, or those of a text as they are said in the recording."""
+    script = written(take)
+    if script is None:
+        if take.words is None:
+            raise MienError(f"{take.audio}: a recording needs its transcript. Give it with --text.")
+        return read_timings(take.words).of(take.speaker, warnings)
+    if take.audio and not take.words:
+        texts = [text for turn in script.turns for text in turn.words]
+        return align(read_sound(take.audio, decode), texts, str(take.audio), warnings)
+    return [word for turn in timed(script, take, {}, decode, warnings).spoken for word in turn]
+
+
+def write_script(take: Take, path: Path, warnings: list[str]) -> None:
+    """Write the script that `take` would play, to be edited and played with `Take.script`."""
+    if any(source and source.resolve() == path.resolve() for source in (take.words, take.text, take.audio)):
+        raise MienError(f"{path}: is also an input. Write the script under another name.")
+    if take.words and take.words.suffix.lower() == ".txt" and not take.text:
+        try:
+            read_timings(take.words)
+        except MienError:  # not a table of labels, so plain text
+            take = replace(take, words=None, text=take.words)
+    write_text(path, format_script(editable_script(take, decode, warnings)))
