@@ -94,7 +94,7 @@ def _material(mesh: Any, surface: Surface, texture: Array | None) -> bpy.types.M
     source.location = (-320, 280)
     nodes.active = source
     material.node_tree.links.new(source.outputs["Color"], shader.inputs["Base Color"])
-    material.roughness = shader.inputs["Roughness"].default_value = 0.65 if texture is None else 0.45
+    material.roughness = shader.inputs["Roughness"].default_value = 0.75 if texture is None else 0.45
     material.diffuse_color = (*average, 1.0)
     return material
 

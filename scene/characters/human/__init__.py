@@ -1,0 +1,1 @@
+"""The stylised human: one continuous skin, with clothes modelled into it."""
