@@ -1,6 +1,11 @@
 """Everything that differs between Blender 4.2 and the newest 5.x."""
 
-from typing import Any
+import importlib
+from typing import Any, Final
+
+import bpy
+
+EEVEE: Final = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
 
 
 def all_fcurves(action: Any) -> list[Any]:
@@ -9,3 +14,28 @@ def all_fcurves(action: Any) -> list[Any]:
         return list(getattr(action, "fcurves", ()))
     bags = (bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags)
     return [curve for bag in bags for curve in bag.fcurves]
+
+
+def has_denoiser() -> bool:
+    """Some Linux distributions build Cycles without one."""
+    return bool(importlib.import_module("_cycles").with_openimagedenoise)
+
+
+def set_output_format(image_settings: Any, file_format: str) -> None:
+    if hasattr(image_settings, "media_type"):
+        image_settings.media_type = "VIDEO" if file_format == "FFMPEG" else "IMAGE"
+    image_settings.file_format = file_format
+
+
+def strips(scene: Any) -> Any:
+    """The collection that adds strips to the scene's timeline, which is made if need be."""
+    editor = scene.sequence_editor or scene.sequence_editor_create()
+    return editor.strips if hasattr(editor, "strips") else editor.sequences
+
+
+def all_strips(scene: Any) -> list[Any]:
+    """The strips on the scene's timeline, those inside meta strips too."""
+    editor = scene.sequence_editor
+    if editor is None:
+        return []
+    return list(editor.strips_all if hasattr(editor, "strips_all") else editor.sequences_all)

@@ -1,1 +1,1 @@
-"""Cameras, light, render engines and video files."""
+"""Cameras, clips and pictures."""

@@ -1,0 +1,132 @@
+"""Rendering a scene to frames or to a clip. The scene and its settings are never changed."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Final
+
+import bpy
+import numpy as np
+
+from ...presets.errors import MienError, suggest
+from ..files.timing import set_frame_rate
+from . import graphics, relay
+from .fast.painter import Painter
+from .framing import SIZE, Framing
+from .movie import Caption, Progress, movie
+from .pictures import Pixels
+from .scratch import scratch
+from .stage import stage
+from .stills import spooled, stills
+
+ENGINES: Final = ("fast", "workbench", "eevee", "cycles")
+MOST_PIXELS: Final = 4096  # along either side
+
+
+def usable_engine(engine: str) -> tuple[str, list[str]]:
+    """The engine that will really draw, and a warning if that is another one."""
+    if engine not in ENGINES:
+        raise MienError(f"There is no render engine '{engine}'. {suggest(engine, ENGINES)}")
+    if engine == "cycles" or graphics.available():
+        return engine, []
+    return "cycles", [
+        f"The engine '{engine}' needs OpenGL 4.3, which this machine lacks, so Cycles rendered instead, "
+        "much more slowly. On Debian or Ubuntu, install libegl1 and libgl1-mesa-dri."
+    ]
+
+
+def render_frames(
+    scene: bpy.types.Scene,
+    frames: Sequence[int],
+    framing: Framing,
+    engine: str = "fast",
+    size: tuple[int, int] = SIZE,
+) -> Pixels:
+    """RGB pictures (frames, height, width, 3), top row first."""
+    _check_size(size, multiple=1)
+    engine, notes = usable_engine(engine)
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
+    pictures = np.empty((len(frames), size[1], size[0], 3), dtype=np.uint8)
+    with stage(scene, framing, engine, size) as space:
+        if engine != "fast":
+            for picture, still in zip(pictures, stills(space, frames), strict=True):
+                picture[:] = still
+            return pictures
+        painter = Painter(space)
+
+        def paint(renderer: Any, depsgraph: Any) -> None:
+            for index, frame in enumerate(frames):
+                renderer.frame_set(int(frame), 0.0)
+                pictures[index] = painter.paint(depsgraph, last=index == len(frames) - 1)[..., :3]
+
+        relay.run(space, paint, gpu=True, animation=False)
+    return pictures
+
+
+def render_clip(
+    scene: bpy.types.Scene,
+    path: str | Path,
+    framing: Framing,
+    engine: str = "fast",
+    audio: Path | None = None,
+    captions: Sequence[Caption] = (),
+    progress: Progress | None = None,
+    size: tuple[int, int] = SIZE,
+) -> list[str]:
+    """Write the scene's frame range as an MP4, with `audio` and the timeline's sound. Returns warnings.
+
+    `progress` is called after each frame, and cancels the render by raising.
+    """
+    _check_size(size, multiple=2)
+    engine, notes = usable_engine(engine)
+    with (
+        stage(scene, framing, engine, size) as space,
+        movie(space, Path(path), audio, captions, scene) as clip,
+    ):
+        if engine == "fast":
+            painter = Painter(space)
+            clip.record(
+                lambda i, graph: painter.paint(graph, last=i == clip.count - 1), gpu=True, progress=progress
+            )
+        else:
+
+            def frames() -> Iterator[int]:
+                for index in range(clip.count):
+                    yield scene.frame_start + index
+                    if progress is not None:
+                        progress(index + 1, clip.count)
+
+            # Blender runs one render at a time, so encoding has to wait for the last picture.
+            with spooled(stills(space, frames())) as pictures:
+                clip.record(lambda *_: next(pictures), gpu=False, progress=None)
+    return notes + clip.warnings
+
+
+def encode_frames(
+    frames: Sequence[Pixels] | Pixels,
+    path: str | Path,
+    fps: float,
+    audio: Path | None = None,
+    captions: Sequence[Caption] = (),
+) -> list[str]:
+    """Write RGB pictures, such as views joined by `pictures.tile`, as an MP4. Returns warnings."""
+    if not len(frames):
+        raise MienError(f"{path}: a clip needs at least one frame.")
+    size = (frames[0].shape[1], frames[0].shape[0])
+    _check_size(size, multiple=2)
+    with scratch() as space:
+        space.set_picture(size)
+        set_frame_rate(space.scene, fps)
+        space.scene.frame_start, space.scene.frame_end = 1, len(frames)
+        with movie(space, Path(path), audio, captions) as clip:
+            clip.record(lambda index, _: frames[index], gpu=False, progress=None)
+    return clip.warnings
+
+
+def _check_size(size: tuple[int, int], multiple: int) -> None:
+    if not all(4 <= side <= MOST_PIXELS and side % multiple == 0 for side in size):
+        even = ", and even for a clip" if multiple > 1 else ""
+        raise MienError(
+            f"Cannot render {size[0]}×{size[1]}. Each side must be 4 to {MOST_PIXELS} pixels{even}."
+        )

@@ -1,0 +1,1 @@
+"""The `fast` engine: meshes drawn straight through the `gpu` module."""

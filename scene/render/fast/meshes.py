@@ -1,0 +1,163 @@
+"""A mesh's buffers on the GPU. Only what has moved is sent again."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import gpu
+import numpy as np
+from numpy.typing import NDArray
+
+from ..relay import Floats
+from .materials import Look, look
+from .skinning import Skinning
+
+Indices = NDArray[np.int32]
+
+
+@dataclass
+class Part:
+    """The triangles that one draw call paints."""
+
+    look: Look
+    one_sided: bool
+    indices: Any
+    batch: Any = None
+
+
+def _get(items: Any, name: str, width: int, dtype: Any = np.float32) -> Any:
+    values = np.empty(len(items) * width, dtype=dtype)
+    items.foreach_get(name, values)
+    return values.reshape(-1, width) if width > 1 else values
+
+
+def vertex_buffer(**columns: Floats) -> Any:
+    layout = gpu.types.GPUVertFormat()
+    for name, values in columns.items():
+        layout.attr_add(id=name, comp_type="F32", len=values.shape[1], fetch_mode="FLOAT")
+    buffer = gpu.types.GPUVertBuf(layout, len(next(iter(columns.values()))))
+    for name, values in columns.items():
+        buffer.attr_fill(name, np.ascontiguousarray(values, dtype=np.float32))
+    return buffer
+
+
+def topology(mesh: Any) -> tuple[int, int, int]:
+    return len(mesh.vertices), len(mesh.loops), len(mesh.polygons)
+
+
+class Mesh:
+    def __init__(self, obj: Any, skinning: Skinning | None) -> None:
+        mesh = obj.data
+        self.topology, self.skinning = topology(mesh), skinning
+        looks = [look(slot.material and slot.material.original) for slot in obj.material_slots] or [
+            look(None)
+        ]
+        triangles = _get(mesh.loop_triangles, "loops", 3, np.int32)
+        materials = _get(mesh.loop_triangles, "material_index", 1, np.int32).clip(0, len(looks) - 1)
+        vertices = _get(mesh.loops, "vertex_index", 1, np.int32)
+        uv, colour = _paint(mesh, looks, triangles, materials, vertices)
+        normals = _get(mesh.corner_normals, "vector", 3)
+        self.corners, merged = _distinct(np.column_stack([vertices, normals.round(3), uv, colour]))
+        self.vertices = vertices[self.corners]
+        columns = {"uv": uv[self.corners], "colour": colour[self.corners]}
+        if skinning is not None:
+            for i in range(0, skinning.slots.shape[1], 4):
+                columns[f"slots{i}"] = skinning.slots[self.vertices, i : i + 4]
+                columns[f"weights{i}"] = skinning.weights[self.vertices, i : i + 4]
+        self.fixed = vertex_buffer(**columns)
+        self.points: Floats = np.empty((0, 3), dtype=np.float32)
+        solid = _solid(_get(mesh.attributes["position"].data, "vector", 3), vertices[triangles])
+        self.parts = []
+        for index, one in enumerate(looks):
+            culled = solid & (one.mask is None) | one.one_sided
+            for one_sided in (True, False):
+                chosen = merged[triangles[(materials == index) & (culled == one_sided)]]
+                if len(chosen) and one.opacity >= 0.5:
+                    self.parts.append(Part(one, one_sided, gpu.types.GPUIndexBuf(type="TRIS", seq=chosen)))
+        self.update(mesh)
+
+    def update(self, mesh: Any) -> None:
+        points = _get(mesh.attributes["position"].data, "vector", 3)
+        if np.array_equal(points, self.points):
+            return
+        self.points = points
+        if mesh.normals_domain == "POINT":
+            normals = _get(mesh.vertex_normals, "vector", 3)[self.vertices]
+        else:
+            normals = _get(mesh.corner_normals, "vector", 3)[self.corners]
+        moving = vertex_buffer(position=points[self.vertices], normal=normals)
+        for part in self.parts:
+            part.batch = gpu.types.GPUBatch(type="TRIS", buf=moving, elem=part.indices)
+            part.batch.vertbuf_add(self.fixed)
+        self.boxes = self._boxes()
+
+    def _boxes(self) -> Floats:
+        """Corners (slots, 4, 8) of a box round the vertices that each matrix moves."""
+        if self.skinning is None:
+            low, high = self.points.min(axis=0, keepdims=True), self.points.max(axis=0, keepdims=True)
+        else:
+            vertex, rank = np.nonzero(self.skinning.weights)
+            slots = self.skinning.slots[vertex, rank].astype(np.int16)
+            order = np.argsort(slots, kind="stable")
+            present, starts = np.unique(slots[order], return_index=True)
+            low, high = np.full((2, len(self.skinning.used) + 1, 3), np.nan, dtype=np.float32)
+            grouped = self.points[vertex[order]]
+            low[present], high[present] = (
+                np.minimum.reduceat(grouped, starts),
+                np.maximum.reduceat(grouped, starts),
+            )
+        upper = np.indices((2, 2, 2)).reshape(3, 8).astype(bool)
+        corners = np.where(upper, high[..., None], low[..., None])
+        return np.concatenate([corners, np.ones_like(corners[:, :1])], axis=1)
+
+
+def _paint(
+    mesh: Any, looks: list[Look], triangles: Indices, materials: Indices, vertices: Indices
+) -> tuple[Floats, Floats]:
+    """Each corner's texture coordinates and linear colour, as its material asks for them."""
+    uv = np.zeros((len(vertices), 2), dtype=np.float32)
+    colour = np.ones((len(vertices), 3), dtype=np.float32)
+    for index, one in enumerate(looks):
+        corners = triangles[materials == index].ravel()
+        layer = mesh.uv_layers.get(one.uv_map) or next((m for m in mesh.uv_layers if m.active_render), None)
+        if layer is not None and (one.image or one.mask):
+            values = _get(layer.uv, "vector", 2)[corners]
+            uv[corners] = (
+                values if one.uv_matrix is None else values @ one.uv_matrix[:, :2].T + one.uv_matrix[:, 2]
+            )
+        colours = mesh.color_attributes
+        attribute = (
+            None if one.attribute is None else colours.get(one.attribute or colours.default_color_name)
+        )
+        colour[corners] = one.tint
+        if attribute is not None:
+            places = corners if attribute.domain == "CORNER" else vertices[corners]
+            colour[corners] = one.tint * _get(attribute.data, "color", 4)[places, :3]
+    return uv, colour
+
+
+def _distinct(rows: NDArray[Any]) -> tuple[NDArray[np.int64], Indices]:
+    """The first of each set of equal rows, in their order, and each row's place among those."""
+    rows = np.ascontiguousarray(rows + 0.0, dtype=np.float32)  # adding zero turns -0 into 0
+    keys = rows.view(np.dtype((np.void, rows.shape[1] * 4))).ravel()
+    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    order = np.argsort(first)
+    return first[order], np.argsort(order)[inverse].astype(np.int32)
+
+
+def _solid(points: Floats, triangles: Indices) -> NDArray[np.bool_]:
+    """Which triangles belong to a closed surface that faces outwards. Their backs are never seen."""
+    kept, welded = _distinct(points)
+    corners = welded[triangles].astype(np.int64)
+    start, end = corners.ravel(), np.roll(corners, 1, axis=1).ravel()
+    island = np.arange(len(kept))
+    while (apart := island[start] != island[end]).any():
+        ends = island[start[apart]], island[end[apart]]
+        island[np.maximum(*ends)] = np.minimum(*ends)
+        while (island[island] != island).any():
+            island = island[island]
+    unpaired = ~np.isin(start * len(kept) + end, end * len(kept) + start)
+    owner = island[corners[:, 0]]
+    a, b, c = (points[kept][corners] - points[kept][owner, None]).astype(float).transpose(1, 0, 2)
+    volume = np.bincount(owner, (np.cross(a, b) * c).sum(axis=1), len(kept))
+    volume[island[start[unpaired]]] = 0
+    return volume[owner] > 0

@@ -1,0 +1,23 @@
+"""The light and backdrop that all engines share. Lights move with the camera."""
+
+from typing import Final, NamedTuple
+
+from ...motion.anatomy import Point
+
+
+class Lamp(NamedTuple):
+    toward: Point  # from the subject: right, up and towards the camera
+    colour: Point  # linear; how bright it makes a white surface that faces it
+
+
+KEY: Final = Lamp((-0.52, 0.58, 0.63), (0.86, 0.82, 0.76))
+FILL: Final = Lamp((0.72, -0.05, 0.69), (0.17, 0.19, 0.22))
+RIM: Final = Lamp((0.62, 0.52, -0.59), (0.42, 0.43, 0.46))
+BACKDROP: Final = (124, 131, 139)  # sRGB: darker than pale wood, lighter than dark cloth
+
+
+def linear(srgb: float) -> float:
+    return srgb / 12.92 if srgb <= 0.04045 else ((srgb + 0.055) / 1.055) ** 2.4
+
+
+AMBIENT: Final = tuple(linear(channel / 255) for channel in BACKDROP)
