@@ -40,3 +40,11 @@ class Skeleton:
 
     def index(self, name: str) -> int:
         return self.names.index(name)
+
+    def hangs_from(self, bone: int, top: int) -> bool:
+        """Whether `top` is among the bone's ancestors."""
+        while bone >= 0:
+            bone = self.parents[bone]
+            if bone == top:
+                return True
+        return False

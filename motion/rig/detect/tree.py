@@ -1,0 +1,90 @@
+"""A skeleton as detection sees it: joint positions in world space and a hierarchy that may be repaired."""
+
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+import numpy as np
+
+from ...anatomy import Array
+from ..skeleton import Skeleton
+from .names import Hint
+
+ROOT: Final = -1  # the parent of every root bone; it indexes the last entry of `children`
+TINY: Final = 1e-12
+
+
+def length(vector: Array) -> float:
+    return float(vector @ vector) ** 0.5
+
+
+def unit(vector: Array) -> Array:
+    return vector / max(length(vector), TINY)
+
+
+def across(vector: Array, axis: Array) -> Array:
+    """The part of `vector` at right angles to the unit `axis`."""
+    return vector - axis * (vector @ axis)
+
+
+def ramp(value: float, zero: float, one: float) -> float:
+    """0 at `zero`, 1 at `one`, and level beyond them."""
+    return min(1.0, max(0.0, (value - zero) / (one - zero)))
+
+
+class Tree:
+    """Bones are indices into the skeleton. Those missing from `parents` are left out."""
+
+    def __init__(self, skeleton: Skeleton, hints: Sequence[Hint], parents: dict[int, int]) -> None:
+        self.skeleton, self.hints, self.parents = skeleton, hints, parents
+        self.heads, self.tails = skeleton.heads, skeleton.tails
+        self.mirrored = bool(np.linalg.det(skeleton.world) < 0)
+        count = len(skeleton.names)
+        self.weights = np.bincount(skeleton.skin.bones, minlength=count) if skeleton.skin else np.zeros(count)
+        self.children: list[list[int]] = [[] for _ in range(count + 1)]
+        for bone, parent in parents.items():
+            self.children[parent].append(bone)
+        self.bones = self.below(ROOT)
+        self.size = max(length(np.ptp(self.heads[self.bones], axis=0)), TINY)
+        self.reach = [0.0] * count  # the longest way from each bone to a descendant
+        for bone in reversed(self.bones):
+            self.reach[bone] = max((self.way(bone, child) for child in self.children[bone]), default=0.0)
+
+    def distance(self, first: int, second: int) -> float:
+        return length(self.heads[first] - self.heads[second])
+
+    def way(self, bone: int, child: int) -> float:
+        """The longest way from `bone` through `child`."""
+        return self.distance(bone, child) + self.reach[child]
+
+    def role(self, bone: int) -> str | None:
+        return self.hints[bone].role
+
+    def below(self, bone: int) -> list[int]:
+        """Descendants, parents first."""
+        found = list(self.children[bone])
+        for descendant in found:
+            found.extend(self.children[descendant])
+        return found
+
+    def path(self, bone: int, top: int = ROOT) -> list[int]:
+        """From just below `top`, or from the root, down to `bone`."""
+        found = []
+        while bone not in (top, ROOT):
+            found.append(bone)
+            bone = self.parents[bone]
+        return found[::-1]
+
+    def junction(self, first: int, second: int) -> int:
+        """The nearest bone that both are, or hang from."""
+        shared = [a for a, b in zip(self.path(first), self.path(second), strict=False) if a == b]
+        return shared[-1] if shared else ROOT
+
+    def skin(self, bones: Iterable[int]) -> Array:
+        skin = self.skeleton.skin
+        return skin.points[np.isin(skin.bones, list(bones))] if skin else np.empty((0, 3))
+
+    def end(self, bone: int) -> Array:
+        """Where a bone without children ends, by its skin or else its tail."""
+        if self.weights[bone]:
+            return 2 * self.skin([bone]).mean(axis=0) - self.heads[bone]
+        return self.tails[bone]
