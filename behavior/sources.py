@@ -5,6 +5,7 @@ from dataclasses import replace
 from ..presets.errors import MienError
 from . import speech
 from .audio.sound import Decoder
+from .bml.reading import read_bml
 from .direction import Direction, last_moment
 from .script.model import Script
 from .script.playing import gesture_cues, with_times
@@ -18,8 +19,15 @@ def direct(take: Take, decode: Decoder | None = None) -> Direction:
     if take.voice and not (take.script or take.text or take.bml):
         raise MienError(f"The voice {take.voice} has nothing to say. Give it a script, a text or BML.")
     parts = [Direction(take.cues, end=last_moment(take.cues, ()), scripted=bool(take.cues))]
-    if take.script or take.text or take.words or take.audio:
+    has_text = take.script or take.text
+    if has_text or (not take.bml and (take.words or take.audio)):
         parts.append(_spoken(take, decode))
+    if take.bml:  # timings, recording and voice belong to the script or text, if there is one
+        parts.append(
+            read_bml(
+                take.bml, replace(take, words=None, audio=None, voice=None) if has_text else take, decode
+            )
+        )
     return Direction(
         cues=tuple(sorted((cue for part in parts for cue in part.cues), key=lambda cue: cue.time)),
         words=tuple(sorted((word for part in parts for word in part.words), key=lambda word: word.start)),

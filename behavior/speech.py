@@ -92,7 +92,7 @@ def _script_words(
         words, share = match(texts, heard)
         if share < 0.3:
             raise MienError(
-                f"{take.words}: has only {share:.0%} of the words in {take.script or take.text}. "
+                f"{take.words}: has only {share:.0%} of the words in {take.script or take.text or take.bml}. "
                 "Use the timings of the same speech."
             )
         if share < 0.9:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from ..motion.anatomy import Hands, Parts
+from ..motion.anatomy import Hands, Parts, Point
 from ..motion.cues import Cue, Track
 
 # Where a pointing gesture's stroke falls: ending at the stressed syllable, or starting 0.2 s before the word.
@@ -43,3 +43,5 @@ class Take:
     language: str | None = None  # the text rules, by code or file; None tells the language from the words
     pointing: Pointing = "kopp"
     automatic: bool = True  # False leaves speech without gestures, other than a script's and `cues`
+    # World points that BML can name. "eyes" is the character's own, and "ahead" is a point that it faces.
+    targets: dict[str, Point | Track] = field(default_factory=dict)

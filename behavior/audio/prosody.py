@@ -22,6 +22,7 @@ _VOWEL_BAND: Final = (250, 2800)
 _SHORTEST_PAUSE: Final = 0.25
 _VOICED: Final = 0.5  # least autocorrelation at the pitch period
 _LEAST_RANGE: Final = 8.0  # dB between background and speech; steady noise and hum have less
+_SILENCE: Final = 65.0  # dB below the loudest
 _DIP: Final = 2.0  # dB that part two syllables
 
 
@@ -56,12 +57,16 @@ class Prosody:
 
 def analyze(sound: Sound) -> Prosody:
     loudness, pitch, voicing = _contours(sound)
-    floor, top = np.percentile(loudness, [5, 99.5])
-    if top - floor < _LEAST_RANGE:
+    quietest, top = np.percentile(loudness, [5, 99.5])
+    if top - quietest < _LEAST_RANGE:
         return Prosody([], [])
-    threshold = max(floor + min(9.0, 0.5 * (top - floor)), top - 38)
-    nuclei = _nuclei(_smooth(loudness, 7), _smooth(voicing, 3), threshold + 2)
-    if not len(nuclei):
+    floor = np.percentile(loudness[loudness > top - _SILENCE], 8)  # the room's noise, not an editor's silence
+    floor = floor if top - floor >= _LEAST_RANGE else quietest
+    threshold = max(floor + min(9.0, 0.25 * (top - floor)), top - 38)
+    # A creaky or whispering voice has no clear pitch, so a loud peak counts without one.
+    vocal = (_smooth(voicing, 5) > _VOICED) | (loudness > max(top - 14, threshold + 2))
+    nuclei = _nuclei(_smooth(loudness, 7), vocal & (loudness > threshold + 1))
+    if not nuclei:
         return Prosody([], [])
     prosody = Prosody(_spans(loudness > threshold), _syllables(nuclei, loudness, pitch, voicing))
     return replace(prosody, phrases=[span for span in prosody.phrases if prosody.within(*span)])
@@ -69,7 +74,7 @@ def analyze(sound: Sound) -> Prosody:
 
 def _contours(sound: Sound) -> tuple[Array, Array, Array]:
     """Every 10 ms: loudness of the vowel band in dB, pitch in semitones, and periodicity from 0 to 1."""
-    samples = np.pad(sound.resampled(_RATE).samples, _WINDOW // 2)
+    samples = np.pad(sound.resampled(_RATE).samples, _WINDOW // 2, mode="edge")
     frames = sliding_window_view(samples, _WINDOW)[:: round(_RATE * _STEP)]
     window = np.hanning(_WINDOW)
     hertz = np.fft.rfftfreq(512, 1 / _RATE)
@@ -80,7 +85,7 @@ def _contours(sound: Sound) -> tuple[Array, Array, Array]:
     for first in range(0, len(frames), 4096):  # in blocks, so that an hour of sound needs little memory
         block = frames[first : first + 4096]
         power = np.abs(np.fft.rfft((block - block.mean(axis=1, keepdims=True)) * window, 512)) ** 2
-        correlation = np.fft.irfft(power * (hertz > 60))
+        correlation = np.fft.irfft(power * np.clip((hertz - 50) / 100, 0, 1))
         # Boersma's normalisation by the window's own autocorrelation; short lags win ties between octaves.
         strength = correlation[:, lags] / (correlation[:, :1] + 1e-12) * taper[0] / taper[lags]
         best = np.argmax(strength - 0.06 * np.log2(lags), axis=1)
@@ -107,10 +112,10 @@ def _spans(loud: NDArray[np.bool_]) -> list[tuple[float, float]]:
     return spans
 
 
-def _nuclei(loudness: Array, voicing: Array, threshold: float) -> list[int]:
+def _nuclei(loudness: Array, vocal: NDArray[np.bool_]) -> list[int]:
     """Frames of the voiced loudness peaks that a dip parts from their neighbours."""
     rising = np.diff(loudness, prepend=-np.inf) > 0
-    peaks = np.flatnonzero(rising & ~np.roll(rising, -1) & (loudness > threshold) & (voicing > _VOICED))
+    peaks = np.flatnonzero(rising & ~np.roll(rising, -1) & vocal)
     kept: list[int] = []
     for peak in peaks.tolist():
         if not kept or loudness[kept[-1] : peak].min() < min(loudness[kept[-1]], loudness[peak]) - _DIP:

@@ -35,8 +35,9 @@ class Sound:
         if step > 1:
             taps = np.arange(-round(8 * step), round(8 * step) + 1)
             kernel = np.sinc(0.95 * taps / step) * np.hamming(len(taps))
-            samples = np.convolve(samples, (kernel / kernel.sum()).astype(np.float32))[taps[-1] : -taps[-1]]
-        places = np.arange(int(len(samples) / step)) * step
+            padded = np.pad(samples, taps[-1], mode="edge")
+            samples = np.convolve(padded, (kernel / kernel.sum()).astype(np.float32), "valid")
+        places = np.arange(max(1, int(len(samples) / step))) * step
         left = places.astype(np.int64)
         share = (places - left).astype(np.float32)
         return Sound(

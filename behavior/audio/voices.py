@@ -104,7 +104,7 @@ def _files(name: str) -> tuple[Path, Path]:
         return files
     parts = _NAME.fullmatch(name)
     if parts is None:
-        raise MienError(f"'{name}' is not a Piper voice. Use a name like en_US-john-medium, or a file.")
+        raise MienError(f"'{name}' is not a Piper voice. Give a file, or a name: en_US-john-medium.")
     stem = f"{parts[2]}/{parts[1]}/{parts[3]}/{parts[4]}/{name}"
     return _download(f"{stem}.onnx", name), _download(f"{stem}.onnx.json", name)
 

@@ -24,6 +24,7 @@ class Language:
     conjunctions: frozenset[str] = frozenset()  # close a list
     question_words: frozenset[str] = frozenset()
     phrases: dict[tuple[str, ...], tuple[str, float]] = field(default_factory=dict)  # to meaning and weight
+    preferred: dict[str, str] = field(default_factory=dict)  # a word's own gesture among those of its meaning
 
     def meaning_at(self, words: Sequence[str], index: int) -> tuple[str, float, int] | None:
         """Meaning, weight and length of the longest phrase that starts at `index` of bare `words`."""
@@ -51,7 +52,9 @@ def load_language(name: str) -> Language:
             for meaning, rule in data["meanings"].items()
             for phrase in rule["words"].split(",")
         }
-        return Language(path.stem, next(lists), next(lists), next(lists), phrases)
+        prefer = data.get("prefer", {})
+        preferred = {bare(word): name for name, words in prefer.items() for word in words.split()}
+        return Language(path.stem, next(lists), next(lists), next(lists), phrases, preferred)
     except (KeyError, TypeError, AttributeError, ValueError) as error:
         raise MienError(
             f"{path}: not a rules file ({error!r}). Start from a copy of {bundled['en']}."

@@ -17,7 +17,7 @@ _SPACING: Final = 1.15  # between the starts of two strokes
 _EXTRA_SPACING: Final = 0.8
 _LONG_PAUSE: Final = 1.0
 _ACROSS_PAUSE: Final = 3.2  # strokes this far apart retract between them, so the hands rest in a long pause
-_NEVER_AUTOMATIC: Final = ("emblem", "adaptor")
+_AUTOMATIC: Final = ("beat", "pointing", "metaphoric", "iconic")  # never emblems or self-adaptors
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Moment:
     score: float
     meaning: str | None = None  # None asks for a beat
     word: int = 0
+    prefer: str | None = None  # among the gestures with that meaning
 
 
 @dataclass(frozen=True)
@@ -71,25 +72,38 @@ class Picker:
         self._side = side
         self._hand: Hands = "right"
         self._recent: list[str] = []
-        gestures = map(lexicon.gesture, sorted(lexicon.names()))
-        self._gestures = [gesture for gesture in gestures if gesture.category not in _NEVER_AUTOMATIC]
+        gestures = (g for category in _AUTOMATIC for g in lexicon.bundled(category))
+        usable = (gesture for gesture in gestures if side == "both" or not gesture.needs_both)
+        self._gestures = sorted(usable, key=lambda gesture: gesture.name)
 
-    def form(self, meaning: str | None, room: float) -> Form:
-        """A gesture for `meaning`, or a beat, that suits the `room` in seconds before the next one."""
-        if meaning is None and self._random.random() < 0.35:  # open-handed presenting fits any statement
-            meaning = "offer"
-        fitting = [gesture for gesture in self._gestures if meaning in gesture.meanings]
-        fitting = fitting or [gesture for gesture in self._gestures if gesture.category == "beat"]
+    def form(self, moment: Moment, room: float) -> Form:
+        """A gesture for the moment's meaning, or a beat, that suits the `room` before the next stroke."""
+        fitting = self._fitting(moment)
         fitting = [g for g in fitting if g.duration <= room - 0.4] or [min(fitting, key=lambda g: g.duration)]
         fitting = [gesture for gesture in fitting if gesture.name not in self._recent[-2:]] or fitting
         gesture = fitting[self._random.integers(len(fitting))]
         self._recent.append(gesture.name)
         return Form(gesture.name, self._hands(gesture.hands, gesture.category), gesture.duration)
 
+    def _fitting(self, moment: Moment) -> list[lexicon.Gesture]:
+        meaning = moment.meaning
+        if meaning is None and self._random.random() < 0.35:  # open-handed presenting fits any statement
+            meaning = "offer"
+        meant = [gesture for gesture in self._gestures if meaning in gesture.meanings]
+        first = [gesture for gesture in meant if gesture.meanings[0] == meaning]
+        return (
+            [gesture for gesture in meant if gesture.name == moment.prefer]
+            # An iconic gesture shows one particular thing, so it comes last unless the word asks for it.
+            or [gesture for gesture in first if gesture.category != "iconic"]
+            or first
+            or meant
+            or [gesture for gesture in self._gestures if gesture.category == "beat"]
+        )
+
     def _hands(self, usual: Hands, category: str) -> Hands:
         if self._side != "both":
             return self._side
-        if usual == "both" or (category == "beat" and self._random.random() < 0.3):
+        if usual == "both" or (category == "beat" and self._random.random() < 0.1):
             return "both"
         if self._random.random() < (0.2 if self._hand == "right" else 0.5):
             self._hand = "left" if self._hand == "right" else "right"

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Final
 
@@ -18,6 +18,7 @@ _ACCENT_WEIGHT: Final = 0.5
 _LIST_WEIGHT: Final = 2.7
 _QUESTION_WEIGHT: Final = 2.8
 _LONGEST_ITEM: Final = 3  # words in one item of a list
+_COUNTING: Final = ("count-one", "count-two", "count-three")
 _FRESH_AFTER: Final = 8.0  # seconds until a meaning is worth a gesture again
 
 
@@ -82,7 +83,7 @@ def _gestures(
     for index, (moment, extra) in enumerate(chosen):
         following = (m.time for m, is_extra in chosen[index + 1 : index + 4] if extra or not is_extra)
         room = next(following, math.inf) - moment.time
-        result.append((moment, pickers[extra].form(moment.meaning, room), extra))
+        result.append((moment, pickers[extra].form(moment, room), extra))
     return result
 
 
@@ -108,46 +109,48 @@ def _sentences(words: Sequence[Word]) -> list[tuple[int, int]]:
     return sorted(done)
 
 
+@dataclass(frozen=True)
+class _Sense:
+    meaning: str
+    weight: float
+    prefer: str | None = None
+
+
 def _moments(words: Sequence[Word], language: Language) -> list[Moment | None]:
     """For each word, what a gesture there would say and how much it is worth."""
     plain = [bare(word.text) for word in words]
-    meanings = _meanings(plain, language) | _structures(words, plain, language)
+    senses = _phrases(plain, language) | _structures(words, plain, language)
     last_seen: dict[str, float] = {}
     moments: list[Moment | None] = []
     for index, word in enumerate(words):
-        meaning, weight = meanings.get(index, (None, 0.0))
-        if meaning is None:
-            if plain[index] in language.function_words:
-                moments.append(None)
-                continue
-            closing = ends_sentence(word.text) or ends_clause(word.text)  # new information tends to come last
-            weight = (
-                0.4 + 0.25 * min(syllables(word.text), 3) + 0.02 * min(len(plain[index]), 10) + 0.2 * closing
+        time, score = word.start - STROKE_LEAD, _ACCENT_WEIGHT * word.accent
+        if sense := senses.get(index):
+            stale = sense.meaning != "list" and time - last_seen.get(sense.meaning, -math.inf) < _FRESH_AFTER
+            last_seen[sense.meaning] = time
+            moments.append(
+                Moment(time, score + sense.weight - 0.9 * stale, sense.meaning, index, sense.prefer)
             )
-        else:
-            if meaning != "list" and word.start - last_seen.get(meaning, -math.inf) < _FRESH_AFTER:
-                weight -= 0.9
-            last_seen[meaning] = word.start
-        moments.append(
-            Moment(word.start - STROKE_LEAD, weight + _ACCENT_WEIGHT * word.accent, meaning, index)
-        )
+        elif plain[index] in language.function_words:
+            moments.append(None)
+        else:  # long words carry the content, and new information tends to come last
+            closing = ends_sentence(word.text) or ends_clause(word.text)
+            length = 0.25 * min(syllables(word.text), 3) + 0.02 * min(len(plain[index]), 10)
+            moments.append(Moment(time, score + 0.4 + length + 0.2 * closing, None, index))
     return moments
 
 
-def _meanings(plain: Sequence[str], language: Language) -> dict[int, tuple[str, float]]:
+def _phrases(plain: Sequence[str], language: Language) -> dict[int, _Sense]:
     found = {}
     index = 0
     while index < len(plain):
         meaning, weight, length = language.meaning_at(plain, index) or (None, 0.0, 1)
         if meaning:
-            found[index] = (meaning, weight)
+            found[index] = _Sense(meaning, weight, language.preferred.get(plain[index]))
         index += length
     return found
 
 
-def _structures(
-    words: Sequence[Word], plain: Sequence[str], language: Language
-) -> dict[int, tuple[str, float]]:
+def _structures(words: Sequence[Word], plain: Sequence[str], language: Language) -> dict[int, _Sense]:
     """Questions and lists, which show in punctuation."""
     found = {}
     sentence = clause = 0
@@ -160,11 +163,12 @@ def _structures(
         if items and joins and joins[0] - clause <= _LONGEST_ITEM and (len(items) > 1 or joins[0] > clause):
             listed = [*items, *([joins[0] - 1] if joins[0] > clause else []), min(index, joins[0] + 2)]
             if not any(plain[i] in language.function_words for i in listed[:-1]):
-                found.update(dict.fromkeys(listed, ("list", _LIST_WEIGHT)))
+                for place, count in zip(listed, _COUNTING, strict=False):
+                    found[place] = _Sense("list", _LIST_WEIGHT, count)
         items = [] if ending else [*(items if index - clause < _LONGEST_ITEM else ()), index]
         if ending and any(sign in word.text for sign in "?？؟"):
             asking = (i for i in range(sentence, index + 1) if plain[i] in language.question_words)
-            found[next(asking, index)] = ("question", _QUESTION_WEIGHT)
+            found[next(asking, index)] = _Sense("question", _QUESTION_WEIGHT)
         clause = index + 1
         sentence = clause if ending else sentence
     return found
