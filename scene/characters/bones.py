@@ -108,6 +108,7 @@ def body_bones(shoulder: float = 0.182, hip: float = 0.088, metacarpals: bool = 
     socket = np.array([-shoulder, 0.012, 1.405])
     elbow = socket + 0.29 * unit((-0.64, 0.04, -0.77))
     wrist = elbow + 0.255 * unit((-0.62, -0.22, -0.75))
+    bend = unit(wrist - elbow) - unit(elbow - socket)
     knee, ankle = (-hip - 0.008, -0.018, 0.5), (-hip - 0.016, 0.022, 0.08)
     trunk = [
         _bone("hips", None, (0, 0.005, 0.95), (0, 0.005, 1.06)),
@@ -116,12 +117,10 @@ def body_bones(shoulder: float = 0.182, hip: float = 0.088, metacarpals: bool = 
         _bone("neck", "chest", (0, 0.018, 1.455), (0, 0.005, 1.555)),
         _bone("head", "neck", (0, 0.005, 1.555), (0, 0.005, 1.75)),
     ]
-    forearm = _bone(
-        "forearm.R", "upper_arm.R", elbow, wrist, np.cross(wrist - elbow, _hinge(socket, elbow, wrist))
-    )
+    forearm = _bone("forearm.R", "upper_arm.R", elbow, wrist, bend)
     right = [
         _bone("clavicle.R", "chest", (-0.025, -0.015, 1.425), socket),
-        _bone("upper_arm.R", "clavicle.R", socket, elbow, wrist - elbow),
+        _bone("upper_arm.R", "clavicle.R", socket, elbow, bend),
         forearm,
         _bone("thigh.R", "hips", (-hip, 0.005, 0.92), knee),
         _bone("shin.R", "thigh.R", knee, ankle, (0, 1, 0)),
@@ -136,7 +135,3 @@ def body_bones(shoulder: float = 0.182, hip: float = 0.088, metacarpals: bool = 
         if bone.parent
     ]
     return {bone.name: bone for bone in (*trunk, *right, *(bone.mirrored() for bone in right))}
-
-
-def _hinge(socket: Array, elbow: Array, wrist: Array) -> Array:
-    return np.cross(wrist - elbow, elbow - socket)

@@ -15,30 +15,26 @@ def add_armature(name: str, bones: Bones) -> bpy.types.Object:
     data = bpy.data.armatures.new(name)
     data.display_type = "STICK"
     armature = bpy.data.objects.new(name, data)
-    layer = bpy.context.view_layer
-    bpy.context.scene.collection.objects.link(armature)
-    layer.update()
-    # Bones can only be made in edit mode, which would take in every selected armature.
-    active, selected = layer.objects.active, list(layer.objects.selected)
-    mode: Any = active.mode if active else "OBJECT"
-    if mode != "OBJECT":
-        bpy.ops.object.mode_set(mode="OBJECT")
-    for other in selected:
-        other.select_set(False)
-    layer.objects.active = armature
-    bpy.ops.object.mode_set(mode="EDIT")
-    for bone in bones.values():
-        made = data.edit_bones.new(bone.name)
-        made.head, made.tail = bone.head.tolist(), bone.tail.tolist()
-        made.align_roll(bone.axes[2].tolist())
-        made.parent = data.edit_bones[bone.parent] if bone.parent else None
-    bpy.ops.object.mode_set(mode="OBJECT")
-    armature.select_set(False)
-    for other in selected:
-        other.select_set(True)
-    layer.objects.active = active
-    if mode != "OBJECT":
-        bpy.ops.object.mode_set(mode=mode)
+    # Bones can only be made in edit mode. A scene of its own spares the user's mode and selection.
+    workshop = bpy.data.scenes.new("Mien workshop")
+    try:
+        workshop.collection.objects.link(armature)
+        layer = workshop.view_layers[0]
+        layer.update()
+        layer.objects.active = armature
+        with bpy.context.temp_override(
+            scene=workshop, view_layer=layer, object=armature, active_object=armature
+        ):
+            bpy.ops.object.mode_set(mode="EDIT")
+            for bone in bones.values():
+                made = data.edit_bones.new(bone.name)
+                made.head, made.tail = bone.head.tolist(), bone.tail.tolist()
+                made.align_roll(bone.axes[2].tolist())
+                made.parent = data.edit_bones[bone.parent] if bone.parent else None
+            bpy.ops.object.mode_set(mode="OBJECT")
+        bpy.context.scene.collection.objects.link(armature)
+    finally:
+        bpy.data.scenes.remove(workshop)
     return armature
 
 
@@ -95,7 +91,7 @@ def _material(mesh: Any, surface: Surface, texture: Array | None) -> bpy.types.M
     nodes.active = source
     material.node_tree.links.new(source.outputs["Color"], shader.inputs["Base Color"])
     material.roughness = shader.inputs["Roughness"].default_value = 0.75 if texture is None else 0.45
-    material.diffuse_color = (*average, 1.0)
+    material.diffuse_color = _opaque(average)
     return material
 
 

@@ -98,10 +98,10 @@ class Cage:
         return Surface(self.points, self.faces, self.paint, dict(zip(bones, table.T, strict=True)))
 
 
-def around(bone: Bone, bearings: Array, along: ArrayLike, width: float, depth: float) -> Array:
+def around(bone: Bone, bearings: Array, along: ArrayLike, width: ArrayLike, depth: ArrayLike) -> Array:
     """Cage points that subdivide to an ellipse of those radii, `along` metres down `bone`."""
     swell = 3 / (2 + np.cos(2 * np.pi / len(bearings)))
-    x, z = swell * width * np.cos(bearings), swell * depth * np.sin(bearings)
+    x, z = swell * np.cos(bearings) * width, swell * np.sin(bearings) * depth
     return bone.head + np.stack([x, along + 0 * x, z], axis=1) @ bone.axes
 
 

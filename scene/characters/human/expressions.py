@@ -48,7 +48,11 @@ def below_mouth(points: Array) -> Array:
     """How much each point of the skin follows the jaw, but for the parting of the lips."""
     x, y, z = points.T
     band = 0.008 + 0.3 * np.abs(x)
-    return smoothstep(1, -1, (z - MOUTH_HEIGHT) / band) * smoothstep(0.01, -0.055, y) * smoothstep(1.485, 1.515, z)
+    return (
+        smoothstep(1, -1, (z - MOUTH_HEIGHT) / band)
+        * smoothstep(0.01, -0.055, y)
+        * smoothstep(1.485, 1.515, z)
+    )
 
 
 def flesh(points: Array, jaw: Array, expression: Expression) -> Array:

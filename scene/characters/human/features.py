@@ -11,7 +11,7 @@ from ..surface import oval, smoothstep
 from .look import Look, linear, mix
 from .skull import Skull, smooth_max
 
-EYE: Final = np.array([0.033, -0.0605, 1.623])  # the centre of the left eyeball
+EYE: Final = np.array([0.0335, -0.0618, 1.623])  # the centre of the left eyeball
 MOUTH_HEIGHT: Final = 1.565
 MOUTH_WIDTH: Final = 0.0235  # from the middle to a corner
 _EYEBALL, _LID = 0.0225, 0.0243
@@ -30,7 +30,7 @@ def lid_loops(skull: Skull, rim: Array, bearings: Array, lids: Lids) -> Array:
     """Loops (7, n, 3) from inside the `rim` of an eye's hole to behind the edge of the lids."""
     side = np.sign(rim[0, 0])
     out, up = side * np.cos(bearings), np.sin(bearings)
-    edge_x = side * (EYE[0] + 0.0012 + 0.0165 * out)
+    edge_x = side * (EYE[0] + 0.0012 + 0.016 * out)
     edge_z = EYE[2] - 0.0016 + 0.0009 * out + np.where(up > 0, lids.upper, lids.lower) * np.abs(up) ** 1.1
 
     def ball(x: Array, z: Array, radius: float) -> Array:
@@ -42,7 +42,7 @@ def lid_loops(skull: Skull, rim: Array, bearings: Array, lids: Lids) -> Array:
     x, z = edge_x + (rim[:, 0] - edge_x) * share, edge_z + (rim[:, 2] - edge_z) * share
     face = -skull.front(x, z)[..., 1]
     face -= np.maximum(face[-1] - ball(edge_x, edge_z, _LID), 0) * smoothstep(0.9, -0.1, share)
-    forward = smooth_max(face, ball(x, z, _LID), 0.006 * np.sin(np.pi * share))
+    forward = smooth_max(face, ball(x, z, _LID), 0.004 * np.sin(np.pi * share))
     loops = np.stack([x, -forward, z], axis=-1)
     return np.concatenate([loops, [mix(loops[-1], EYE * (side, 1, 1), 0.16)]])
 
@@ -62,9 +62,9 @@ def _dome(angles: Array, radius: float, sides: int) -> Array:
 
 def eyeball() -> tuple[Array, Array]:
     """Rings about the origin, and their colours."""
-    angles = np.array([0, 13, 14.5, 22, 26, 27.5, 40, 58, 80, 120, 180])
-    codes = ["#0c0909"] * 2 + ["#4a2c19", "#6b4423", "#2b1a11"] + ["#f7f4ef"] * 6
-    return _dome(angles, _EYEBALL, 20), np.array([*map(linear, codes)])[:, None]
+    angles = np.array([0, 13, 14.5, 22, 26, 27.5, 42, 62, 90, 180])
+    codes = ["#0c0909"] * 2 + ["#4a2c19", "#6b4423", "#2b1a11"] + ["#f7f4ef"] * 5
+    return _dome(angles, _EYEBALL, 18), np.array([*map(linear, codes)])[:, None]
 
 
 def glint() -> Array:
@@ -85,7 +85,7 @@ def brow(skull: Skull, side: float, inner: float = 0.0, outer: float = 0.0, inwa
     """Rings of one brow, with its ends raised and the whole drawn toward the nose, in metres."""
     t = np.array([0, 0.02, 0.08, 0.2, 0.35, 0.5, 0.65, 0.8, 0.92, 0.98, 1])[:: int(side)]
     x = 0.0145 + 0.041 * t - inward * (1 - 0.6 * t)
-    z = EYE[2] + 0.0215 + 0.0155 * t - 0.0165 * t**2
+    z = EYE[2] + 0.0225 + 0.0135 * t - 0.015 * t**2
     z += inner * smoothstep(1, 0, t) + outer * smoothstep(-0.2, 0.8, t)
     body = (1 - np.abs(2 * t - 1) ** 6) ** 0.5 * (1 - 0.5 * t**2)
     return _stroke(skull, side * x, z, 0.0042 * body, 0.0018 * body, 0.0006)
@@ -94,7 +94,9 @@ def brow(skull: Skull, side: float, inner: float = 0.0, outer: float = 0.0, inwa
 def teeth(skull: Skull) -> Array:
     t = np.linspace(-1, 1, 9)
     body = (1 - t**6) ** 0.5
-    return _stroke(skull, 0.018 * t, MOUTH_HEIGHT + 0.0022 + 0.001 * t**2, 0.005 * body, 0.001 * body, -0.0065)
+    return _stroke(
+        skull, 0.018 * t, MOUTH_HEIGHT + 0.0022 + 0.001 * t**2, 0.005 * body, 0.001 * body, -0.0065
+    )
 
 
 def lip_loops(skull: Skull, rim: Array, bearings: Array) -> Array:
@@ -103,7 +105,15 @@ def lip_loops(skull: Skull, rim: Array, bearings: Array) -> Array:
     full = np.where(up > 0, 0.8, 1.15) * up
     # In centimetres: how far beyond the corners, how far from the parting, and how far forward.
     lips = np.array(
-        [(0.3, 0.68, 0.06), (0.22, 0.54, 0.15), (0.14, 0.3, 0.21), (0.07, 0.08, 0.08), (0, 0.005, -0.08), (0, 0.3, -0.35), (0, 0.9, -1.3)]
+        [
+            (0.3, 0.68, 0.06),
+            (0.22, 0.54, 0.15),
+            (0.14, 0.3, 0.21),
+            (0.07, 0.08, 0.08),
+            (0, -0.02, -0.08),
+            (0, 0.3, -0.35),
+            (0, 0.9, -1.3),
+        ]
     )
     wider, apart, lift = lips.T[..., None] * CM
     x = (MOUTH_WIDTH + wider) * across
@@ -119,4 +129,6 @@ def lip_loops(skull: Skull, rim: Array, bearings: Array) -> Array:
 def lip_colours(look: Look) -> Array:
     skin, inside = look.skin_colour, linear("#3d1416")
     lip = skin * (0.86, 0.56, 0.58)
-    return np.array([skin, skin, mix(skin, lip, 0.15), mix(skin, lip, 0.85), lip, lip * 0.75, lip * 0.2, inside, inside])
+    return np.array(
+        [skin, skin, mix(skin, lip, 0.15), mix(skin, lip, 0.85), lip, lip * 0.75, lip * 0.2, inside, inside]
+    )

@@ -10,7 +10,7 @@ from .body import body
 from .cage import stitch
 from .features import EYE
 from .hand import TWIST
-from .head import head
+from .head import enlarged, head
 from .look import Look, mix
 from .topology import border, weld
 
@@ -18,9 +18,9 @@ _INFLUENCES = 4  # as many bones to a point as glTF and game engines keep
 
 
 def skeleton(look: Look) -> Bones:
-    shoulder, hip = look.sized((0.178, 0.084), (0.212, 0.104))
+    shoulder, hip = look.sized((0.168, 0.082), (0.204, 0.104))
     bones = body_bones(shoulder, hip, metacarpals=True)
-    forearm, eye = bones["forearm.R"], EYE * (-1, 1, 1)
+    forearm, eye = bones["forearm.R"], enlarged(EYE * (-1, 1, 1))
     for bone in (
         replace(forearm, name=TWIST, parent=forearm.name, head=mix(forearm.head, forearm.tail, 0.65)),
         Bone("eye.R", "head", eye, eye + 0.025 * np.array(FORWARD), np.array([0.0, 0.0, 1.0])),

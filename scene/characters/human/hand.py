@@ -21,8 +21,8 @@ _ARC = np.interp(_COLUMN, [0, 1, 3, 5, 7, 8], [7.25, *_KNUCKLES[:, 2], 6.4])
 
 def _radii(name: str, look: Look) -> Array:
     """At a digit's three joints, in metres."""
-    taper = (1.4, 1.1, 1.0) if name == "thumb" else (1.0, 0.96, 0.87)
-    return np.array(taper) * DIGIT_SIZES[name].radius * _UNIT * look.sized(0.96, 1.03)
+    taper = (1.6, 1.2, 1.07) if name == "thumb" else (1.0, 0.98, 0.88)
+    return np.array(taper) * DIGIT_SIZES[name].radius * _UNIT * look.sized(1.0, 1.05)
 
 
 def _shares(knuckle: Array | float, finger: Array | float = 0.0) -> Weights:
@@ -38,7 +38,7 @@ def _palm_rows(look: Look) -> list[tuple[Array, Weights]]:
     """From above the wrist to the webs, in the centimetres of `hand_bones`."""
     side = np.where(_BACK, 1.0, -1.0)
     across = _ACROSS / 3.6
-    plump = look.sized(0.97, 1.12)
+    plump = float(look.sized(0.97, 1.12))
 
     def row(height: Array | float, width: float, back: float, front: float, rounding: float) -> Array:
         depth = np.where(_BACK, back, front) * np.sqrt(1 - rounding * np.minimum(across**2, 1)) * plump
@@ -48,8 +48,8 @@ def _palm_rows(look: Look) -> list[tuple[Array, Weights]]:
         row(-1.1, 2.2 * plump, 1.55, 1.55, 0.86),
         row(0.0, 2.2 * plump, 1.45, 1.45, 0.86),
         row(0.9, 2.6, 1.35, 1.75, 0.8),
-        row(0.39 * _ARC, 3.25, 1.3, 1.75, 0.72),
-        row(0.66 * _ARC, 3.6, 1.22, 1.35, 0.66),
+        row(0.42 * _ARC, 3.3, 1.4, 1.9, 0.72),
+        row(0.72 * _ARC, 3.65, 1.25, 1.4, 0.66),
         row(_ARC - 0.9, 3.7, 1.12, 1.3, 0.6),
         row(_ARC, 3.68, 1.08, 1.25, 0.55),
         row(_ARC + np.where(_BACK, 0.65, 0.95), 3.6, 0.95, 1.02, 0.3),
@@ -57,6 +57,7 @@ def _palm_rows(look: Look) -> list[tuple[Array, Weights]]:
     hollow = np.exp(-(((_ACROSS + 0.1) / 1.4) ** 2)) * ~_BACK
     for number, depth in ((2, 0.2), (3, 0.6), (4, 0.55), (5, 0.2)):
         rows[number][:, 1] += depth * hollow
+    rows[3][[-3, -4], 1] -= (0.55, 0.2)  # the ball of the thumb
     between = _COLUMN % 2 == 0
     rows[6][:, 1] += np.where(between, -0.14, 0.12) * _BACK
     rows[7][between, 1] *= 0.66
@@ -78,8 +79,12 @@ def _digit(cage: Cage, loop: Loop, bones: Bones, name: str, look: Look) -> None:
     radii, skin = _radii(name, look), look.skin_colour
     bearings = cage.bearings(loop, chain[0])
     if name == "thumb":
-        points = around(chain[0], bearings, 0.7 * chain[0].length, 0.92 * radii[0], 0.95 * radii[0])
-        loop = cage.extend(loop, points, {chain[0].name: 0.92, "hand.R": 0.08}, skin)
+        web = np.maximum(np.sin(bearings), 0)  # the side toward the index finger
+        along = (0.56 + 0.26 * web) * chain[0].length
+        points = around(chain[0], bearings, along, 0.98 * radii[0], radii[0] * (0.85 + 0.25 * web))
+        loop = cage.extend(
+            loop, points, {chain[0].name: 0.95 - 0.25 * web, "hand.R": 0.05 + 0.25 * web}, skin
+        )
     else:
         points = around(chain[0], bearings, 0.5 * chain[0].length, 0.95 * radii[0], radii[0])
         loop = cage.extend(loop, points, {chain[0].name: 1}, skin)
@@ -122,10 +127,12 @@ def add_nails(cage: Cage, bones: Bones, look: Look) -> None:
     across, through = oval(8).T
     along = np.array([-1, -0.88, -0.45, 0.3, 0.85, 1])[:, None]
     girth = (1 - np.abs(along) ** 3) ** 0.4
-    colour = mix(look.skin_colour, (0.92, 0.66, 0.6), 0.55 + 0.25 * smoothstep(0.3, 0.9, along))
+    colour = mix(look.skin_colour, (0.92, 0.66, 0.6), 0.4 + 0.3 * smoothstep(0.3, 0.9, along))
     for name in DIGITS:
         bone, radius = bones[f"{name}.03.R"], _radii(name, look)[2]
         turn = 0.66 * girth * across
-        height = 0.905 - 0.1 * np.maximum(along, 0) ** 2 - 0.07 * along + 0.06 * girth * through
-        local = np.stack([1.04 * height * np.sin(turn), 0.62 * along - 0.95 + 0 * turn, -height * np.cos(turn)], -1)
+        height = 0.875 - 0.09 * np.maximum(along, 0) ** 2 - 0.075 * along + 0.055 * girth * through
+        local = np.stack(
+            [1.04 * height * np.sin(turn), 0.62 * along - 0.92 + 0 * turn, -height * np.cos(turn)], -1
+        )
         cage.solid(bone.tail + local * radius @ bone.axes, {bone.name: 1}, colour)

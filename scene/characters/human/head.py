@@ -12,13 +12,14 @@ from .expressions import EXPRESSIONS, Expression, below_mouth, flesh
 from .features import EYE, MOUTH_HEIGHT, Lids
 from .hair import add_ears, add_hair
 from .look import Look, linear, mix
-from .skull import Skull, directions
+from .skull import CENTRE, Skull, directions
 
 _HEAD = {"head": 1}
+_SCALE = 1.07
 # The grid's columns and rows in degrees, closest over the face.
-_HALF = [*np.arange(0, 14, 1.75), *np.arange(14, 45, 3), 48, 53, 59, 66, 74, 83, 93, 105, 120, 138, 158]
+_HALF = [*np.arange(0, 14, 2), *np.arange(14, 45, 3), 48, 53, 59, 65, 72, 80, 90, 102, 118, 137, 158]
 _AZIMUTHS = np.array([-180, *(-angle for angle in _HALF[:0:-1]), *_HALF])
-_ELEVATIONS = np.array([-71, -69, -66.5, -64, -62, -60, -58, -56, -53.5, -51, *np.arange(-48, -28, 2.5), *np.arange(-28, -14, 1.5), *np.arange(-13, 13, 2.75), 16, 21, 27, 35, 46, 62])
+_ELEVATIONS = np.r_[-72:-48:2, -48:-28:2.5, -28:-14:1.5, -13:13:2.75, 16, 21, 27, 35, 46, 62]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,10 +65,10 @@ def _skin(cage: Cage, skull: Skull) -> tuple[Loop, list[_Opening]]:
         head, neck = smoothstep(1.5, 1.545, z - 0.45 * (y + 0.02) + 0.012), smoothstep(1.45, 1.5, z)
         weights = {"head": head, "neck": (1 - head) * neck, "chest": (1 - head) * (1 - neck)}
         rows.append(cage.add(points, weights, skull.look.skin_colour))
-    level = (EYE[2] - 0.021, EYE[2] + 0.022)
+    level = (EYE[2] - 0.018, EYE[2] + 0.022)
     holes = [
-        _hole(grid, (0.009, 0.062), level),
-        _hole(grid, (-0.062, -0.009), level),
+        _hole(grid, (0.0115, 0.06), level),
+        _hole(grid, (-0.06, -0.0115), level),
         _hole(grid, (-0.036, 0.036), (MOUTH_HEIGHT - 0.014, MOUTH_HEIGHT + 0.013)),
     ]
     cage.grid(rows, holes)
@@ -80,6 +81,11 @@ def _blush(cage: Cage) -> None:
     cheeks = np.exp(-(((np.abs(x) - 0.047) / 0.019) ** 2) - ((z - EYE[2] + 0.033) / 0.015) ** 2)
     nose = np.exp(-((x / 0.012) ** 2) - ((z - EYE[2] + 0.031) / 0.01) ** 2)
     cage.paint *= mix((1, 1, 1), (1, 0.76, 0.76), (cheeks + 0.7 * nose) * (y < 0))
+
+
+def enlarged(points: Array) -> Array:
+    """The head is drawn at life size and worn a little larger, so that the face reads from afar."""
+    return CENTRE + (points - CENTRE) * _SCALE
 
 
 def head(look: Look) -> tuple[Surface, Loop]:
@@ -118,12 +124,12 @@ def head(look: Look) -> tuple[Surface, Loop]:
             for side, brow in zip((1, -1), brow_ids, strict=True):
                 moved[brow] = closed(features.brow(skull, side, *expression.brow))[0]
         moved[:soft] += flesh(cage.points[:soft], jaw, expression)
-        return np.round(moved - cage.points, 6)
+        return ((moved - cage.points) * _SCALE).round(6)
 
     left = smoothstep(-0.008, 0.008, cage.points[:, :1])
-    shapes = {}
+    shapes: dict[str, Array] = {}
     for name, expression in EXPRESSIONS.items():
         whole = offsets(expression)
         halves = {f"{name}Left": whole * left, f"{name}Right": whole * (1 - left)}
         shapes |= halves if expression.sided else {name: whole}
-    return replace(cage.surface(), shapes=shapes), neck
+    return replace(cage.surface(), points=enlarged(cage.points), shapes=shapes), neck

@@ -40,7 +40,9 @@ class Look:
                     f"The human's {name} cannot be {value!r}. Give a number from 0 ({low}) to 1 ({high})."
                 )
         if not re.fullmatch("#[0-9a-fA-F]{6}", str(self.clothes)):
-            raise MienError(f"The human's clothes cannot be {self.clothes!r}. Give a colour such as '#3f7f8c'.")
+            raise MienError(
+                f"The human's clothes cannot be {self.clothes!r}. Give a colour such as '#3f7f8c'."
+            )
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, object]) -> "Look":
@@ -63,4 +65,6 @@ class Look:
 
     def _by_tone(self, ramp: tuple[str, ...]) -> Array:
         stops = np.linspace(0, 1, len(ramp))
-        return np.array([np.interp(self.skin, stops, channel) for channel in np.array([*map(linear, ramp)]).T])
+        return np.array(
+            [np.interp(self.skin, stops, channel) for channel in np.array([*map(linear, ramp)]).T]
+        )

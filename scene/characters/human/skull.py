@@ -35,13 +35,17 @@ class Skull:
         depth = np.full(x.shape, -100.0)
         for centre, radii, blend in (
             ((0, 0.3, 164.8), (8.5, 9.5, 9.0), 0.1),  # cranium
-            ((0, -2.3, 159.0), (7.2 + 0.7 * plump, 6.8, 6.3 + 0.5 * plump), 1.6),  # cheeks and jaw
-            ((0, -5.5, 154.2), (2.6 + 0.8 * plump, 2.4, 2.0), 1.8),  # chin
-            ((0, 1.4, 150.0), (4.2 + 1.3 * plump, 4.3 + 1.3 * plump, 17), 1.2),  # neck
-            ((0, -8.6, 160.5), (0.6, 0.9, 1.7), 0.9),  # bridge of the nose
-            ((0, -9.3, 159.3), (1.3, 1.25, 0.95), 0.8),  # its tip
+            ((0, -2.3, 159.0), (6.6 + 1.1 * plump, 6.7, 5.9 + 0.8 * plump), 1.6),  # jaw
+            ((3.6, -4.1, 161.0), (3.4, 3.9, 4.0), 1.2),  # cheekbones
+            ((0, -5.7, 154.7), (2.8 + 0.8 * plump, 2.5, 2.0), 2.2),  # chin
+            ((0, 1.4, 150.0), (4.0 + 1.2 * plump, 4.1 + 1.2 * plump, 17), 1.5),  # neck
+            ((0, -8.7, 160.2), (0.5, 0.8, 1.2), 1.1),  # bridge of the nose
+            ((0, -9.4, 159.25), (1.1, 1.15, 0.85), 0.9),  # its tip
         ):
-            a, b, c = (((value - middle) / radius) ** 2 for value, middle, radius in zip((x, y, z), centre, radii, strict=True))
+            a, b, c = (
+                ((value - middle) / radius) ** 2
+                for value, middle, radius in zip((x, y, z), centre, radii, strict=True)
+            )
             size = np.sqrt(a + b + c + 1e-9)
             slope = np.sqrt(a / radii[0] ** 2 + b / radii[1] ** 2 + c / radii[2] ** 2 + 1e-9)
             depth = smooth_max(depth, (1 - size) * size / slope, blend)

@@ -8,8 +8,8 @@ from ....motion.anatomy import Array
 from ..surface import smoothstep
 
 _WIDTH, _HEIGHT = 1024, 256
-_PALE, _RING = np.array([0.86, 0.69, 0.48]), np.array([0.70, 0.49, 0.29])  # sRGB, like waxed beech
-_STAIN = np.array([0.84, 0.75, 0.66])  # darkens the top quarter of the picture, for the ball joints
+_PALE, _RING = np.array([0.87, 0.71, 0.52]), np.array([0.72, 0.52, 0.34])  # sRGB, like waxed beech
+_STAIN = np.array([0.89, 0.83, 0.77])  # darkens the top quarter of the picture, for the ball joints
 
 
 def _noise(rng: np.random.Generator, across: float, along: float) -> Array:
@@ -26,7 +26,7 @@ def picture() -> Array:
     years = np.linspace(0, 46, _WIDTH) + 0.55 * _noise(rng, 9, 1.2) + 0.07 * _noise(rng, 40, 7)
     season = years % 1
     latewood = smoothstep(0.25, 0.85, season) * smoothstep(1.0, 0.85, season)
-    dark = 0.2 + latewood * (0.36 + 0.1 * _noise(rng, 30, 2))
+    dark = 0.2 + latewood * (0.3 + 0.1 * _noise(rng, 30, 2))
     dark += 0.08 * _noise(rng, 8, 1.5) + 0.075 * _noise(rng, 300, 14)
     pixels = _PALE + (_RING - _PALE) * dark[..., None]
     pixels[_HEIGHT * 3 // 4 :] *= _STAIN
@@ -42,8 +42,8 @@ def coordinates(points: Array, name: str, stained: bool) -> Array:
     rng = np.random.default_rng(zlib.crc32(name.encode()))
     size = np.ptp(points, axis=0)
     local = points - points.mean(axis=0)
-    girth, turn = max(size[0], size[2]), np.pi / 2 + rng.uniform(0.5, 0.9) * rng.choice([-1, 1])
-    pith = np.array([np.cos(turn), np.sin(turn)]) * (1.3 * girth + rng.uniform(-0.1, 0.1) * local[:, 1:2])
+    girth, turn = max(size[0], size[2]), np.pi / 2 + rng.uniform(1.0, 1.3) * rng.choice([-1, 1])
+    pith = np.array([np.cos(turn), np.sin(turn)]) * (1.8 * girth + rng.uniform(-0.1, 0.1) * local[:, 1:2])
     radius = np.linalg.norm(local[:, ::2] - pith, axis=1)
     u = (radius - radius.min()) / (0.075 + 1.2 * girth)
     v = (local[:, 1] - local[:, 1].min()) / (0.08 + size[1])

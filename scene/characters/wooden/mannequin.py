@@ -40,30 +40,38 @@ _HEAD = (
     (19.5, 0, 0, 0),
 )
 # From heel to toe: distance, half width, half height.
-_FOOT = ((-5.6, 0, 0), (-5.0, 2.2, 2.2), (-2.5, 3.3, 3.4), (3, 3.7, 3.5), (9, 4.4, 2.4), (15, 4.3, 1.6))
-_TOE = ((18.2, 2.6, 1.1), (19, 0, 0))
+_FOOT = (
+    (-5.6, 0, 0),
+    (-5.0, 2.2, 2.2),
+    (-2.5, 3.3, 3.4),
+    (3, 3.7, 3.5),
+    (9, 4.4, 2.4),
+    (15, 4.3, 1.6),
+    (18.2, 2.6, 1.1),
+    (19, 0, 0),
+)
 
 
 def _limb(bone: Bone, gaps: tuple[float, float], radii: tuple[float, ...], depth: float = 1.0) -> Surface:
-    shape = limb(gaps[0] * CM, bone.length - gaps[1] * CM, np.array(radii) * CM, 20, 8, depth)
+    shape = limb(gaps[0] * CM, bone.length - gaps[1] * CM, np.array(radii) * CM, 16, 7, depth)
     return piece(bone, shape)
 
 
 def _head(bone: Bone) -> Surface:
     """An egg with a keel down the face, so that its turning shows."""
-    shape = rings(_HEAD, 32, 22)
+    shape = rings(_HEAD, 36, 24)
     x, y, z = np.moveaxis(shape, -1, 0)
     face = smoothstep(3, 8, z)
-    keel = np.exp(-np.abs(x) / 1.5) * smoothstep(12, 4.5, y) * smoothstep(1.5, 4.0, y)
+    keel = np.exp(-np.abs(x) / 1.3) * smoothstep(12, 4.5, y) * smoothstep(1.5, 4.0, y)
     sockets = np.exp(-(((np.abs(x) - 3.4) / 2.2) ** 2) - ((y - 8.2) / 1.9) ** 2)
-    z += face * (1.5 * keel - 0.7 * sockets)
+    z += face * (2.1 * keel - 1.15 * sockets)
     return piece(bone, shape * CM)
 
 
 def _foot(bone: Bone) -> Surface:
-    along, width, height = np.array([*_FOOT, *_TOE]).T
+    along, width, height = np.array(_FOOT).T
     sections = np.stack([along, width, height, np.maximum(height, 1.1)], axis=1)
-    shape = rings(sections * CM, 16, 15, squareness=2.7)
+    shape = rings(sections * CM, 16, 13, squareness=2.7)
     shape[..., 2] -= shape[..., 2].min()
     floor = np.array([1.0, 1.0, 0.0])
     return piece(Bone(bone.name, bone.parent, bone.head * floor, bone.tail * floor, bone.front), shape)
@@ -72,25 +80,25 @@ def _foot(bone: Bone) -> Surface:
 def mannequin(bones: Bones) -> Surface:
     waist = ((-2, 0, 0, 0), (-2, 8.6, 6.0, 0), (1.5, 10.6, 7.6, 0), (5.5, 11.1, 8.0, 0.1))
     trunk = [
-        piece(bones["hips"], rings(_PELVIS, 32, 15, 2.25) * CM),
+        piece(bones["hips"], rings(_PELVIS, 28, 13, 2.25) * CM),
         piece(
             bones["spine"],
-            rings((*waist, (10, 10.4, 7.5, 0), (14, 7, 5, 0), (15, 0, 0, 0)), 28, 11) * CM,
+            rings((*waist, (10, 10.4, 7.5, 0), (14, 7, 5, 0), (15, 0, 0, 0)), 24, 10) * CM,
             True,
         ),
-        piece(bones["chest"], rings(_CHEST, 32, 21, 2.4) * CM),
-        ball(bones["neck"], 4.4 * CM, 20),
-        _limb(bones["neck"], (2.0, -2.0), (3.9, 3.6, 3.7)),
+        piece(bones["chest"], rings(_CHEST, 28, 17, 2.4) * CM),
+        ball(bones["neck"], 4.7 * CM, 16),
+        _limb(bones["neck"], (2.0, -2.0), (4.2, 3.8, 4.0)),
         _head(bones["head"]),
     ]
     right = join(
         [
-            ball(bones["upper_arm.R"], 4.7 * CM, 20),
+            ball(bones["upper_arm.R"], 4.7 * CM, 16),
             _limb(bones["upper_arm.R"], (2.6, 1.6), (4.2, 4.6, 4.2, 3.5)),
             ball(bones["forearm.R"], 3.2 * CM, 16),
             _limb(bones["forearm.R"], (1.6, 0.8), (3.4, 3.8, 3.0, 2.4), depth=1.04),
             right_hand(bones, BODY_HAND_SCALE, 8),
-            ball(bones["thigh.R"], 6.4 * CM, 20),
+            ball(bones["thigh.R"], 6.4 * CM, 16),
             _limb(bones["thigh.R"], (3.8, 2.3), (6.7, 7.2, 6.1, 4.9)),
             ball(bones["shin.R"], 4.5 * CM, 16),
             _limb(bones["shin.R"], (2.3, 1.5), (4.6, 5.4, 4.0, 3.1)),

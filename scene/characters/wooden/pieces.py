@@ -31,7 +31,7 @@ def piece(bone: Bone, shape: Array, stained: bool = False) -> Surface:
 
 def ball(bone: Bone, radius: float, sides: int, width: float = 1.0, depth: float = 1.0) -> Surface:
     """The joint at `bone`'s head. Its poles lie along the bone, where other pieces hide them."""
-    angle = np.linspace(0, np.pi, sides // 2 + 1)
+    angle = np.linspace(0, np.pi, sides * 3 // 8 + 2)
     sections = np.stack([-np.cos(angle), width * np.sin(angle), depth * np.sin(angle), 0 * angle], axis=1)
     return piece(bone, rings(sections * radius, sides), stained=True)
 
