@@ -12,6 +12,7 @@ from ...motion.anatomy import Array
 from ...motion.rig.bonemap import ArmMap, BoneMap
 from ...motion.rig.skeleton import Skeleton, Skin
 from ...presets.errors import MienError
+from ..rig.mapping import bone_map
 from .scratch import Scratch
 
 _AROUND: Final = 16
@@ -49,8 +50,6 @@ class _Limb:
 
 def joints(armature: bpy.types.Object) -> BoneMap:
     """The bone map, or an empty one for a rig that is no humanoid: that can still be filmed."""
-    from ..rig.mapping import bone_map
-
     try:
         return bone_map(armature)
     except MienError:

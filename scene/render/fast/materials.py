@@ -27,6 +27,11 @@ class Look:
     opacity: float = 1.0
     one_sided: bool = False
 
+    def images(self) -> dict[str, Any]:
+        """By the shader's names for them."""
+        images = {"picture": self.image, "holes": None if self.mask == self.image else self.mask}
+        return {name: image for name, image in images.items() if image is not None}
+
 
 def look(material: Any) -> Look:
     if material is None:

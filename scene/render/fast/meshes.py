@@ -1,6 +1,6 @@
 """A mesh's buffers on the GPU. Only what has moved is sent again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import gpu
@@ -21,7 +21,9 @@ class Part:
     look: Look
     one_sided: bool
     indices: Any
+    uv_per_unit: float  # how far its texture coordinates run over one unit of the surface
     batch: Any = None
+    textures: dict[str, tuple[int, Any]] = field(default_factory=dict)  # each with its level of detail
 
 
 def _get(items: Any, name: str, width: int, dtype: Any = np.float32) -> Any:
@@ -65,14 +67,17 @@ class Mesh:
                 columns[f"weights{i}"] = skinning.weights[self.vertices, i : i + 4]
         self.fixed = vertex_buffer(**columns)
         self.points: Floats = np.empty((0, 3), dtype=np.float32)
-        solid = _solid(_get(mesh.attributes["position"].data, "vector", 3), vertices[triangles])
+        points = _get(mesh.attributes["position"].data, "vector", 3)
+        solid = _solid(points, vertices[triangles])
         self.parts = []
         for index, one in enumerate(looks):
             culled = solid & (one.mask is None) | one.one_sided
             for one_sided in (True, False):
-                chosen = merged[triangles[(materials == index) & (culled == one_sided)]]
+                chosen = triangles[(materials == index) & (culled == one_sided)]
                 if len(chosen) and one.opacity >= 0.5:
-                    self.parts.append(Part(one, one_sided, gpu.types.GPUIndexBuf(type="TRIS", seq=chosen)))
+                    indices = gpu.types.GPUIndexBuf(type="TRIS", seq=merged[chosen])
+                    stretch = _uv_per_unit(points[vertices[chosen]], uv[chosen])
+                    self.parts.append(Part(one, one_sided, indices, stretch))
         self.update(mesh)
 
     def update(self, mesh: Any) -> None:
@@ -133,6 +138,15 @@ def _paint(
             places = corners if attribute.domain == "CORNER" else vertices[corners]
             colour[corners] = one.tint * _get(attribute.data, "color", 4)[places, :3]
     return uv, colour
+
+
+def _uv_per_unit(points: Floats, uv: Floats) -> float:
+    """Of triangles (n, 3, 3) and (n, 3, 2). Errs towards the most stretched, which would blur first."""
+    areas = np.linalg.norm(np.cross(points[:, 1] - points[:, 0], points[:, 2] - points[:, 0]), axis=1)
+    ratios = np.abs(np.linalg.det(uv[:, 1:] - uv[:, :1])) / np.maximum(areas, 1e-30)
+    order = np.argsort(ratios)
+    quartile = np.searchsorted(areas[order].cumsum(), areas.sum() / 4)
+    return float(np.nan_to_num(np.sqrt(ratios[order[min(quartile, len(order) - 1)]])))
 
 
 def _distinct(rows: NDArray[Any]) -> tuple[NDArray[np.int64], Indices]:

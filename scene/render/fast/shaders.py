@@ -1,4 +1,4 @@
-"""The GLSL programs. They are written for software rasterizers, where a texture read costs far more than sums."""
+"""The GLSL programs, written for software rasterizers, where reading a texture costs far more than sums."""
 
 from typing import Any, Final
 
@@ -27,7 +27,7 @@ void main() {
   vec3 a = cross(y.xyz, z.xyz), b = cross(z.xyz, x.xyz), c = cross(x.xyz, y.xyz);
   facing = normalize(vec3(dot(a, normal), dot(b, normal), dot(c, normal)));
   tint = colour;
-#if defined(IMAGE) || defined(MASK)
+#if defined(PICTURE) || defined(HOLES)
   place = uv;
 #endif
 }
@@ -36,9 +36,12 @@ void main() {
 _SURFACE_FRAGMENT: Final = f"""
 void main() {{
   vec3 albedo = tint;
-#ifdef IMAGE
-  vec4 texel = texture(picture, place);
-  albedo *= texel.rgb;
+#ifdef PICTURE
+  vec4 picture_texel = textureLod(picture, fract(place), 0.0);
+  albedo *= picture_texel.rgb * picture_texel.rgb;
+#endif
+#ifdef HOLES
+  vec4 holes_texel = textureLod(holes, fract(place), 0.0);
 #endif
 #ifdef MASK
   if (MASK < 0.4) discard;
@@ -65,6 +68,14 @@ void main() {{
 _SCREEN_VERTEX: Final = """
 void main() {
   gl_Position = vec4(mix(window.xy, window.zw, corner) * 2.0 - 1.0, 0.0, 1.0);
+}
+"""
+
+# Colours are kept as square roots, which eight bits hold without steps in the dark.
+_SHRINK: Final = """
+void main() {
+  vec4 texel = texelFetch(picture, ivec2(gl_FragCoord.xy), int(level.x));
+  shade = vec4(sqrt(max(texel.rgb, 0.0)), texel.a);
 }
 """
 
@@ -118,7 +129,7 @@ void main() {{
 """
 
 
-def surface(width: int, image: bool, mask: str | None) -> Any:
+def surface(width: int, images: tuple[str, ...], mask: str | None) -> Any:
     """Lights a mesh that `width` bones move per vertex. `mask` is the GLSL for its opacity."""
     info = gpu.types.GPUShaderCreateInfo()
     info.typedef_source(f"struct Moves {{ vec4 rows[{3 * MOST_BONES}]; }};")
@@ -129,15 +140,14 @@ def surface(width: int, image: bool, mask: str | None) -> Any:
     between = gpu.types.GPUStageInterfaceInfo("surface")
     between.smooth("VEC3", "facing")
     between.smooth("VEC3", "tint")
-    if image or mask:
+    if images:
         inputs["uv"] = "VEC2"
         between.smooth("VEC2", "place")
-    if image:
-        info.define("IMAGE", "1")
-        info.sampler(0, "FLOAT_2D", "picture")
+    for slot, name in enumerate(images):
+        info.define(name.upper(), "1")
+        info.sampler(slot, "FLOAT_2D", name)
     if mask:
         info.define("MASK", mask)
-        info.sampler(1, "FLOAT_2D", "holes")
     terms = [("0", "1.0")]
     if width == 1:
         inputs["slots0"], terms = "FLOAT", [("slots0", "1.0")]
@@ -153,6 +163,10 @@ def surface(width: int, image: bool, mask: str | None) -> Any:
     )
     info.vertex_out(between)
     return _link(info, _SURFACE_VERTEX.replace("BLEND", "\n".join(blend)), _SURFACE_FRAGMENT)
+
+
+def shrink() -> Any:
+    return _screen(_SHRINK, ("picture",), ("level",))
 
 
 def contact() -> Any:

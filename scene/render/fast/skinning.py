@@ -22,11 +22,13 @@ class Skinning:
     slots: Floats  # (vertices, width) 0 for the object itself, else 1 + a place in `used`
     weights: Floats  # (vertices, width)
 
-    def matrices(self, depsgraph: Any, world: Floats) -> Floats:
-        """From the mesh's own space to the world, for each slot."""
+    def matrices(self, depsgraph: Any, world: Floats, poses: dict[Any, Floats]) -> Floats:
+        """From the mesh's own space to the world, for each slot. `poses` keeps this frame's, by armature."""
         armature = self.armature.evaluated_get(depsgraph)
+        if self.armature not in poses:
+            poses[self.armature] = pose_matrices(armature)
         inward = np.array(armature.matrix_world.inverted_safe(), dtype=np.float32) @ world
-        return np.concatenate([world[None], pose_matrices(armature)[self.used] @ self.unrest @ inward])
+        return np.concatenate([world[None], poses[self.armature][self.used] @ self.unrest @ inward])
 
 
 def take_over(space: Scratch) -> dict[str, Skinning]:

@@ -1,0 +1,123 @@
+"""Drawing lit meshes into the bound frame buffer."""
+
+import math
+from typing import Any
+
+import gpu
+import numpy as np
+
+from ..relay import Floats
+from . import shaders
+from .meshes import Mesh, Part, topology
+from .screen import Pass, Target
+from .skinning import MOST_BONES, Skinning
+
+
+class Surfaces:
+    def __init__(self, skinned: dict[str, Skinning]) -> None:
+        self.skinned = skinned
+        self.meshes: dict[tuple[int, int], Mesh] = {}
+        self.programs: dict[tuple[int, bool, str | None], Any] = {}
+        self.textures: dict[tuple[Any, int], Any] = {}
+        self.shrink: Pass | None = None
+        self.rows = np.zeros((MOST_BONES, 3, 4), dtype=np.float32)
+
+    def draw(self, depsgraph: Any, target: Target, view: Floats, projection: Any) -> Floats:
+        """Returns points (4, n) in clip space that enclose all that was drawn."""
+        lens = np.array(projection, dtype=np.float32)
+        placed, outlines = [], [np.empty((4, 0), dtype=np.float32)]
+        for mesh, moves in self._visible(depsgraph):
+            moves = view @ moves
+            outline = lens @ (moves @ mesh.boxes).transpose(1, 0, 2).reshape(4, -1)
+            outlines.append(outline[:, np.isfinite(outline).all(axis=0)])
+            if outlines[-1].size:
+                distance = max(float(np.abs(outlines[-1][3]).mean()), 1e-9)
+                scale = abs(float(np.linalg.det(moves[-1]))) ** (1 / 3)
+                self._sharpen(mesh, scale * lens[1, 1] * target.colour.height / 2 / distance)
+                placed.append((mesh, moves))
+        with target.frame.bind():
+            gpu.state.depth_mask_set(True)
+            target.frame.clear(color=(0, 0, 0, 0), depth=1.0)
+            gpu.state.depth_test_set("LESS_EQUAL")
+            for mesh, moves in placed:
+                self._draw(mesh, moves, projection)
+            gpu.state.front_facing_set(False)
+            gpu.state.face_culling_set("NONE")
+            gpu.state.depth_test_set("NONE")
+            gpu.state.depth_mask_set(False)
+        return np.concatenate(outlines, axis=1)
+
+    def _visible(self, depsgraph: Any) -> list[tuple[Mesh, Floats]]:
+        """Each mesh, brought up to date, with its matrices to the world."""
+        known, self.meshes, found = self.meshes, {}, []
+        poses: dict[Any, Floats] = {}
+        for instance in depsgraph.object_instances:
+            obj = instance.object
+            if obj.type != "MESH" or not (instance.show_self and obj.visible_camera and obj.data.polygons):
+                continue
+            key = (obj.original.as_pointer(), obj.data.as_pointer() if instance.is_instance else 0)
+            mesh = self.meshes.get(key)
+            if mesh is None:
+                mesh = known.get(key)
+                if mesh is None or mesh.topology != topology(obj.data):
+                    mesh = Mesh(obj, self.skinned.get(obj.name))
+                else:
+                    mesh.update(obj.data)
+                self.meshes[key] = mesh
+            world = np.array(instance.matrix_world, dtype=np.float32)
+            found.append(
+                (mesh, mesh.skinning.matrices(depsgraph, world, poses) if mesh.skinning else world[None])
+            )
+        return found
+
+    def _sharpen(self, mesh: Mesh, samples_per_unit: float) -> None:
+        """Give each part its pictures at about one texel per sample.
+
+        A software rasterizer reads one plain level ten times as fast as a mipmap. A part never goes
+        back to a coarser level, so it cannot flicker between two.
+        """
+        for part in mesh.parts:
+            for name, image in part.look.images().items():
+                texels = part.uv_per_unit * math.sqrt(image.size[0] * image.size[1])
+                level = round(math.log2(max(texels / max(samples_per_unit, 1e-9), 1)))
+                if name not in part.textures or level < part.textures[name][0]:
+                    part.textures[name] = level, self._texture(image, level)
+
+    def _texture(self, image: Any, level: int) -> Any:
+        if (image, level) not in self.textures:
+            self.shrink = self.shrink or Pass(shaders.shrink())
+            source = gpu.texture.from_image(image)
+            finest = min(level, max(source.width, source.height).bit_length() - 1)
+            small = Target((max(source.width >> level, 1), max(source.height >> level, 1)))
+            self.shrink.run(small, picture=source, level=(finest, 0, 0, 0))
+            self.textures[image, level] = small.colour
+        return self.textures[image, level]
+
+    def _draw(self, mesh: Mesh, moves: Floats, projection: Any) -> None:
+        self.rows[: len(moves)] = moves[:, :3]
+        block = gpu.types.GPUUniformBuf(self.rows)
+        gpu.state.front_facing_set(bool(np.linalg.det(moves[0]) < 0))
+        for part in mesh.parts:
+            program = self._program(mesh.skinning.slots.shape[1] if mesh.skinning else 0, part)
+            program.uniform_block("moves", block)
+            program.uniform_float("projection", projection)
+            gpu.state.face_culling_set("BACK" if part.one_sided else "NONE")
+            part.batch.draw(program)
+
+    def _program(self, width: int, part: Part) -> Any:
+        """The bound shader, with the material's values."""
+        look, mask = part.look, None
+        if look.mask is not None:
+            mask = f"{'holes' if 'holes' in part.textures else 'picture'}_texel.{'g' if look.mask_is_grey else 'a'}"
+        key = (width, look.image is not None, mask)
+        if key not in self.programs:
+            self.programs[key] = shaders.surface(width, tuple(part.textures), mask)
+        program = self.programs[key]
+        program.bind()
+        for name, (_, texture) in part.textures.items():
+            program.uniform_sampler(name, texture)
+        spread = max(look.roughness, 0.25) ** 4 + 0.02
+        program.uniform_float(
+            "finish", (2 / spread - 2, look.specular * 0.016 / spread, look.specular * 0.1, 0)
+        )
+        return program
