@@ -65,7 +65,7 @@ class Digit:
 # Table II of Wang et al. 2016 bounds these. The fist's length caps the palm, the flat hand's length sets
 # the sum, and the depth of the resting and touching hands caps the fingers.
 DIGIT_SIZES: Final = {
-    "thumb": Digit((1.7, -0.75, 1.4), (3.45, 2.55, 2.15), 0.94, (0.59, -0.2, 0.78), (-0.72, -0.45, 0.43)),
+    "thumb": Digit((1.7, -0.65, 1.4), (3.45, 2.55, 2.15), 0.94, (0.6, -0.14, 0.79), (-0.72, -0.45, 0.43)),
     "index": Digit((2.58, 0.0, 7.4), (3.4, 2.05, 1.9), 0.85),
     "middle": Digit((0.75, 0.0, 7.6), (3.7, 2.25, 1.95), 0.87),
     "ring": Digit((-1.06, 0.0, 7.28), (3.45, 2.2, 1.9), 0.83),

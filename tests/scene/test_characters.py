@@ -8,11 +8,11 @@ from mien.presets.errors import MienError
 from mien.scene.characters import catalog
 
 EVERY = ["hand", *(pytest.param(name, marks=pytest.mark.slow) for name in ("mannequin", "human"))]
-PINCH = (-5, -7, -20, 50, 8)  # the thumb's base about X, Y and Z, then its two hinges
+PINCH = (-3, -7, -24, 50, 8)  # the thumb's base about X, Y and Z, then its two hinges
 # Table II of Wang et al.: flexion, spread, a thumb to suit, and width, length and depth in centimetres.
 TABLE_II = {
-    "flat": (0, 0, (12, 0, 12, 0, 0), (9, 16, 2)),
-    "spread": (0, 30, (-22, 0, -3, 0, 0), (18, 16, 2)),
+    "flat": (0, 0, (11, 0, 10, 0, 0), (9, 16, 2)),
+    "spread": (0, 30, (-22, 0, -8, 0, 0), (18, 16, 2)),
     "rest": (30, 5, (5, 0, -5, 20, 20), (10, 12, 6)),
     "fist": (90, 0, (10, 0, -28, 45, 50), (9, 7, 7)),
     "touching": (60, 0, PINCH, (9, 10, 6)),
