@@ -1,0 +1,1 @@
+"""Ratings files, as survey tools and spreadsheets save them, turned into datasets."""

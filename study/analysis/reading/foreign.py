@@ -1,0 +1,234 @@
+"""A dataset from a long or wide table that Mien's survey did not write."""
+
+import difflib
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+import pandas as pd
+
+from ....presets.errors import MienError, suggest
+from ... import tipi
+from ...manifest import Clip, Manifest
+from ..dataset import PARTICIPANT, PREFERENCE, SOURCE, Dataset, Log
+from ..options import Options
+from . import answers, exports, inventory, wide
+from .clips import CLIP, by_experiment
+from .table import Table, fold
+
+MAX_CHOICES = 100_000
+
+
+def datasets(table: Table, options: Options, manifest: Manifest | None, log: Log) -> list[Dataset]:
+    table, named = exports.unpack(table, options.subject, log)
+    between = [table.column(name) for name in options.between]
+    within = _long_factors(table, options)
+    is_wide = len(within) < len(options.within)
+    if within and not named and not options.prefer:
+        raise MienError(
+            f"{table.origin}: --within needs to know whose rating each row is. Name that column with "
+            f"--subject. {suggest('participant', table.columns)}"
+        )
+    clip_column = _clip_column(table, manifest) if manifest and not options.within else None
+    factors = list(dict.fromkeys([*between, *within, *filter(None, [clip_column])]))
+    table = _with_levels(table, factors, log)
+    columns = _score_columns(table, options, factors, is_wide)
+    table = exports.rating_trials(table, columns, log)
+    if options.prefer:
+        dataset = _choices(table, columns, factors, options.prefer, log)
+    else:
+        if is_wide and not named:
+            columns = _without_row_numbers(table, columns, options, log)
+        dataset = _ratings(table, columns, factors, options, manifest if not within else None, log)
+    dataset = replace(dataset, between=tuple(between))
+    if manifest and (clip_column or CLIP in dataset.levels):
+        return _joined(dataset, clip_column or CLIP, manifest, log)
+    if manifest and not options.within:
+        log.note("No column names the rendered clips, so their conditions were not used.")
+    return [dataset]
+
+
+def _long_factors(table: Table, options: Options) -> list[str]:
+    """The --within factors that are columns. A wide table has none; the others are in its columns' names."""
+    found = {name: table.find(name) for name in options.within}
+    for name, column in found.items():
+        mistyped = difflib.get_close_matches(fold(name), map(fold, table.columns), cutoff=0.8)
+        one_score = len(options.score) == 1 and table.find(options.score[0])
+        if column is None and "=" not in name and (one_score or len(mistyped) == 1):
+            table.column(name)
+    return list(filter(None, found.values()))
+
+
+def _with_levels(table: Table, factors: list[str], log: Log) -> Table:
+    rows = table.rows
+    for factor in factors:
+        rows = log.drop(rows, rows[factor].isin(("", "NA", "#N/A", "NaN")), f"no value for '{factor}'")
+        rows = rows.assign(**{factor: answers.level_names(rows[factor])})
+    return table.with_rows(rows.assign(**{PARTICIPANT: answers.level_names(rows[PARTICIPANT])}))
+
+
+def _score_columns(table: Table, options: Options, factors: list[str], is_wide: bool) -> list[str]:
+    if options.score and not (is_wide and _measure_name(table, options)):
+        return [column for column in table.matching(options.score) if column not in factors]
+    if options.prefer:
+        raise MienError(f"{table.origin}: --prefer needs the column of choices. Name it with --score.")
+    columns = [
+        column
+        for column in exports.answer_columns(table)
+        if column not in factors and answers.mostly_ratings(table.rows[column], options.labels)
+    ]
+    if not columns and len(table.rows):
+        raise MienError(
+            f"{table.origin}: no column holds ratings. Name it with --score, and if the answers are words, "
+            "list them lowest first with --labels."
+        )
+    return columns
+
+
+def _measure_name(table: Table, options: Options) -> str | None:
+    """For a wide table, a --score that is no column gives the measure its name."""
+    name = options.score[0] if len(options.score) == 1 else None
+    return name if name and not table.find(name) and not set(name) & set("*?[") else None
+
+
+def _without_row_numbers(table: Table, columns: list[str], options: Options, log: Log) -> list[str]:
+    counting = [str(number) for number in range(1, len(table.rows) + 1)]
+    numbering = [
+        column for column in columns if sorted(table.rows[column], key=lambda c: (len(c), c)) == counting
+    ]
+    if not numbering or (options.score and not _measure_name(table, options)):
+        return columns
+    log.note(f"The column '{numbering[0]}' was taken for the participant.")
+    return [column for column in columns if column != numbering[0]]
+
+
+def _ratings(
+    table: Table,
+    columns: list[str],
+    factors: list[str],
+    options: Options,
+    manifest: Manifest | None,
+    log: Log,
+) -> Dataset:
+    """Score the columns, and turn those that stand for conditions into rows."""
+    blocks = inventory.find(table, columns, options.tipi)
+    if blocks:
+        values = inventory.items(table, [name for block in blocks.values() for name in block], options, log)
+    else:
+        values = answers.numbers(table, columns, options, log)
+    cells = _conditions(list(blocks) or columns, table, options, manifest, log)
+    if len(blocks) > 1 and not cells:
+        cells = wide.conditions(list(blocks), ("condition",), table.origin)
+    keys = table.rows[[SOURCE, PARTICIPANT, *factors]]
+    names = list(tipi.COLUMNS) if blocks else [_measure_name(table, options) or "score"] if cells else columns
+    if cells:
+        _check_one_row_each(keys, values, table, options)
+        parts = [
+            pd.concat([keys, values[blocks.get(name, [name])].set_axis(names, axis=1)], axis=1).assign(
+                **levels
+            )
+            for name, levels in cells.items()
+        ]
+        rows = pd.concat(parts, ignore_index=True)
+        factors = [*factors, *next(iter(cells.values()))]
+    else:
+        rows = pd.concat([keys, values.set_axis(names, axis=1)], axis=1)
+    levels = {factor: _in_order(rows[factor]) for factor in factors}
+    if blocks:
+        return Dataset(inventory.scored(rows, log), tuple(tipi.KEY), levels, scales=inventory.SCALES)
+    return Dataset(
+        rows, tuple(names), levels, scales=dict.fromkeys(names, options.scale) if options.scale else {}
+    )
+
+
+def _conditions(
+    names: list[str], table: Table, options: Options, manifest: Manifest | None, log: Log
+) -> wide.Cells:
+    within = tuple(name for name in options.within if not table.find(name))
+    if not within:
+        clips = _spellings(manifest) if manifest else {}
+        named = {name: {CLIP: name} for name in names if _clip_key(name) in clips}
+        return named if len(named) > 1 else {}
+    if len(names) < 2:
+        table.column(within[0])
+    cells = wide.conditions(names, within, table.origin)
+    read = [
+        name if [name] == [*cell.values()] else f"{name} = {' / '.join(cell.values())}"
+        for name, cell in cells.items()
+    ]
+    log.note(f"These columns were read as {' / '.join(next(iter(cells.values())))}: {'; '.join(read)}.")
+    return cells
+
+
+def _check_one_row_each(keys: pd.DataFrame, values: pd.DataFrame, table: Table, options: Options) -> None:
+    """Many ratings in a column by one participant mean a long table and a mistaken factor."""
+    counts = values.groupby([keys[name] for name in keys.columns.drop(SOURCE)]).count()
+    if options.within and counts.max(axis=1).median() > 1:
+        table.column(next(name for name in options.within if not table.find(name)))
+
+
+def _in_order(cells: pd.Series) -> list[str]:
+    """Numbers ascending, other levels as they first appear."""
+    levels = list(cells.unique())
+    try:
+        return sorted(levels, key=float)
+    except ValueError:
+        return levels
+
+
+def _choices(table: Table, columns: list[str], factors: list[str], prefer: str, log: Log) -> Dataset:
+    """A column of choices, or two columns that count them."""
+    rows = table.rows
+    if len(columns) == 2:
+        counted = table.column(prefer)
+        counts = answers.numbers(table, columns, Options(), log).fillna(0)
+        if (
+            counted not in columns
+            or (counts % 1 != 0).any(axis=None)
+            or not 0 <= counts.min(axis=None) <= counts.sum().sum() <= MAX_CHOICES
+        ):
+            raise MienError(f"{table.origin}: two --score columns must count choices, and --prefer name one.")
+        parts = [
+            rows.loc[rows.index.repeat(counts[name].astype(int))].assign(
+                **{PREFERENCE: float(name == counted)}
+            )
+            for name in columns
+        ]
+        rows = pd.concat(parts, ignore_index=True)
+        rows[PARTICIPANT] = [f"choice {number + 1}" for number in rows.index]
+    else:
+        rows = log.drop(rows, rows[columns[0]].map(answers.is_blank), "no answer")
+        chosen = answers.level_names(rows[columns[0]])
+        if len(columns) > 1 or chosen.nunique() > 2:
+            raise MienError(f"{table.origin}: --prefer needs one --score column with two different answers.")
+        if chosen.nunique() == 2 and fold(prefer) not in map(fold, chosen):
+            raise MienError(f"{table.origin}: nobody chose '{prefer}'. {suggest(prefer, chosen.unique())}")
+        rows = rows.assign(**{PREFERENCE: (chosen.map(fold) == fold(prefer)).astype(float)})
+    levels = {factor: _in_order(rows[factor]) for factor in factors}
+    return Dataset(rows[[SOURCE, PARTICIPANT, *factors, PREFERENCE]], (PREFERENCE,), levels, preferred=prefer)
+
+
+def _clip_key(cell: str) -> str:
+    """A clip's name, also from its file's path or from jsPsych's list of one path."""
+    return fold(PurePosixPath(cell.strip("[]\"' ").replace("\\", "/")).name.lower().removesuffix(".mp4"))
+
+
+def _spellings(manifest: Manifest) -> dict[str, Clip]:
+    return {_clip_key(name): clip for clip in manifest.clips for name in (clip.name, clip.file)}
+
+
+def _clip_column(table: Table, manifest: Manifest) -> str | None:
+    clips = _spellings(manifest)
+    hits = {
+        name: sum(_clip_key(cell) in clips for cell in table.rows[name].unique()) for name in table.columns
+    }
+    return max(hits, key=hits.__getitem__) if max(hits.values(), default=0) > 1 else None
+
+
+def _joined(dataset: Dataset, column: str, manifest: Manifest, log: Log) -> list[Dataset]:
+    """The manifest's factors in place of the column that names the clip."""
+    clips = _spellings(manifest)
+    names = dataset.rows[column].map(lambda cell: getattr(clips.get(_clip_key(cell)), "name", ""))
+    rows = dataset.rows.drop(columns=column).assign(**{CLIP: names})
+    rows = log.drop(rows, names == "", "not a clip of this study")
+    levels = {factor: values for factor, values in dataset.levels.items() if factor != column}
+    return by_experiment(replace(dataset, rows=rows, levels=levels), manifest, log)

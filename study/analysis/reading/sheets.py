@@ -1,0 +1,191 @@
+"""A CSV, JSON or Excel file as a header and rows of text, whatever saved it."""
+
+import csv
+import io
+import json
+import re
+import statistics
+import unicodedata
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any, Final
+
+import openpyxl
+
+from ....presets.errors import MienError
+from ....presets.files import MEGABYTE, decode, parse_json, read_bytes
+from ...spreadsheet import unguard
+
+MAX_CELLS: Final = 10_000_000
+_SEPARATORS: Final = "\t;,| "  # in order of preference
+_INVISIBLE: Final = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
+
+Row = tuple[int, list[str]]  # the row's number as a spreadsheet shows it, and its cells
+
+
+@dataclass(frozen=True)
+class Sheet:
+    header: list[str]
+    rows: list[Row]  # each as long as the header
+    above: tuple[int, ...] = ()  # the numbers of title rows
+    separator: str = ""
+
+
+def read_sheet(path: Path) -> Sheet:
+    content = read_bytes(path)
+    if content.startswith(b"PK"):
+        return _with_header(_workbook(content, path), path)
+    text = decode(content)
+    if "\0" in text:
+        raise MienError(f"{path}: not a table of text. Save it as .csv, .xlsx or .json.")
+    if re.match(r'\s*(\[\s*[\[{\]]|\{\s*["}])', text) or path.suffix.lower() == ".json":
+        return _records(text, path)
+    try:
+        separator, text = _separator(text)
+        rows = list(enumerate(_split(text, separator), start=1))
+    except csv.Error as error:
+        raise MienError(f"{path}: not readable as CSV ({error}). Look for an unclosed quote.") from error
+    if rows and text.count('"') % 2 and "\n" in "".join(rows[-1][1][-1:]):
+        raise MienError(f"{path}, row {rows[-1][0]}: a quote is never closed. Close it, or export again.")
+    return _with_header(rows, path, separator)
+
+
+def natural(name: str) -> list[Any]:
+    """A sort key that puts Q2 before Q10."""
+    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d{1,9})", name))]
+
+
+def _split(text: str, separator: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+
+
+def _separator(text: str) -> tuple[str, str]:
+    """The separator that cuts the most rows to one width, and the text without Excel's `sep=` line."""
+    if declared := re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.IGNORECASE):
+        return declared[1], text[declared.end() :]
+
+    def agreement(separator: str) -> int:
+        try:
+            widths = Counter(len(row) for row in islice(_split(text, separator), 200) if len(row) > 1)
+        except csv.Error:
+            return 0
+        return max(widths.values(), default=0)
+
+    best = max(_SEPARATORS[:-1], key=agreement)
+    if not agreement(best) and agreement(" ") >= len(text.strip().split("\n", 199)):
+        return " ", text
+    return best, text
+
+
+def _clean(cell: str) -> str:
+    if not cell.isascii() or "\x1a" in cell:
+        cell = unicodedata.normalize("NFC", cell).translate(_INVISIBLE).replace("\xa0", " ")
+    cell = cell.strip()
+    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else unguard(cell)
+
+
+def _with_header(numbered: Iterable[Row], path: Path, separator: str = "") -> Sheet:
+    rows = []
+    for number, raw in numbered:
+        cells = [_clean(cell) for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            rows.append((number, cells))
+    if len(rows) < 2:
+        raise MienError(f"{path}: holds no ratings. It needs a row of column names and rows below it.")
+    start = _header_row(rows)
+    number, header = rows[start]
+    if all(re.fullmatch(r"[-+]?[\d.,]*", name) for name in header):
+        raise MienError(f"{path}, row {number}: holds only numbers. Put a row of column names above it.")
+    _check_size(len(rows) * len(header), path)
+    for number, cells in rows[start + 1 :]:
+        if len(cells) > len(header):
+            raise MienError(
+                f"{path}, row {number}: has {len(cells)} cells, but only {len(header)} columns have names. "
+                "Name every column, and put quotes round cells that hold the separator."
+            )
+        cells += [""] * (len(header) - len(cells))
+    return Sheet(header, rows[start + 1 :], tuple(number for number, _ in rows[:start]), separator)
+
+
+def _header_row(rows: list[Row]) -> int:
+    """The first row that spans the table; titles and comments above it are shorter."""
+    width = statistics.median_high(len(cells) for _, cells in rows)
+    for index, (_, cells) in enumerate(rows[:-1][:50]):
+        filled = sum(map(bool, cells))
+        # A header that lacks a name or two must not be taken for a title, or the first ratings would be.
+        spans = len(cells) >= width or (filled > 2 and filled >= 0.6 * width)
+        if spans and filled >= min(2, width) and not cells[0].startswith("# "):
+            return index
+    return 0
+
+
+def _check_size(cells: int, path: Path) -> None:
+    if cells > MAX_CELLS:
+        raise MienError(f"{path}: has more than {MAX_CELLS:,} cells. Remove columns that are not needed.")
+
+
+def _workbook(content: bytes, path: Path) -> list[Row]:
+    """The first worksheet that holds a table."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > 256 * MEGABYTE:
+                raise MienError(f"{path}: unpacks to more than 256 MB. Save the ratings alone as .csv.")
+        for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()
+            rows, size = [], 0
+            for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
+                size += len(values) + 1
+                _check_size(size, path)
+                rows.append((number, [_text(value) for value in values]))
+            if sum(sum(map(bool, cells)) > 1 for _, cells in rows) > 1:
+                return rows
+    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
+        raise MienError(f"{path}: not an Excel workbook. Unpack it, or save it as .csv or .xlsx.") from error
+    return []
+
+
+def _text(value: object) -> str:
+    if isinstance(value, dict | list):
+        return json.dumps(value, ensure_ascii=False)
+    return "" if value is None else str(value)
+
+
+def _records(text: str, path: Path) -> Sheet:
+    """JSON objects as rows: one array, an array for each participant, or one object on each line."""
+    records: list[dict[str, Any]] = []
+    pending = _documents(text, path)[::-1]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, list):
+            pending += value[::-1]
+        elif not isinstance(value, dict):
+            raise MienError(f"{path}: its JSON is not a list of trials. Export one object for each trial.")
+        elif isinstance(inner := value.get("trials", value.get("data")), list):
+            pending += inner[::-1]
+        else:
+            records.append(value)
+    header = list(dict.fromkeys(name for record in records for name in record))
+    if not header:
+        raise MienError(f"{path}: holds no ratings. Check that the export finished.")
+    _check_size(len(records) * len(header), path)
+    rows = [[_clean(_text(record.get(name))) for name in header] for record in records]
+    return Sheet([_clean(name) for name in header], list(enumerate(rows, start=1)))
+
+
+def _documents(text: str, path: Path) -> list[Any]:
+    """JATOS exports one JSON document after another."""
+    documents, position, gap = [], 0, re.compile(r"[\s\x1a\ufeff]*")
+    while (position := gap.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+        try:
+            document, position = json.JSONDecoder().raw_decode(text, position)
+        except (ValueError, RecursionError):
+            # Parsed again where it stands, for the usual message with the right line number.
+            return [parse_json("\n" * text.count("\n", 0, position) + text[position:], path)]
+        documents.append(document)
+    return documents

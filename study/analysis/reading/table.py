@@ -1,0 +1,141 @@
+"""Ratings files joined into one table of text."""
+
+import fnmatch
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Final
+
+import pandas as pd
+
+from ....presets.errors import MienError, suggest
+from ..dataset import PARTICIPANT, SIMULATED, SOURCE, STATUS, Exclusion, Log
+from .sheets import MAX_CELLS, Sheet, read_sheet
+
+MAX_FILES: Final = 10_000
+FILE: Final = "#file"
+_SUFFIXES: Final = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".xlsx")
+_SUMMARY: Final = re.compile(
+    r"(grand )?(totals?|sum|means?|average|avg|median|sd|st ?dev|std|summe|gesamt|mittelwert|moyenne)\W*",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of text. Beside the files' columns it has SOURCE, FILE, PARTICIPANT and STATUS."""
+
+    rows: pd.DataFrame
+    origin: str  # for messages
+    questions: dict[str, str]  # the question's wording by column, where the export has it
+    semicolons: bool = False  # then a comma in a number is a decimal comma
+
+    @property
+    def columns(self) -> list[str]:
+        return [name for name in self.rows.columns if name not in (SOURCE, FILE, PARTICIPANT, STATUS)]
+
+    def find(self, *names: str) -> str | None:
+        """The first of `names` that is a column, in the file's spelling."""
+        columns = self.columns
+        spelling = {fold(column): column for column in reversed(columns)}
+        found = (name if name in columns else spelling.get(fold(name)) for name in names)
+        return next(filter(None, found), None)
+
+    def column(self, name: str) -> str:
+        if found := self.find(name):
+            return found
+        raise MienError(f"{self.origin}: has no column '{name}'. {suggest(name, self.columns)}")
+
+    def matching(self, patterns: Iterable[str]) -> list[str]:
+        """The columns that names and patterns such as `Q2_*` stand for."""
+        columns = []
+        for pattern in patterns:
+            matches = [name for name in self.columns if fnmatch.fnmatchcase(name.lower(), pattern.lower())]
+            columns += matches if matches and not self.find(pattern) else [self.column(pattern)]
+        return list(dict.fromkeys(columns))
+
+    def with_rows(self, rows: pd.DataFrame) -> "Table":
+        return replace(self, rows=rows)
+
+
+def fold(name: str) -> str:
+    """A name without its letter case and word separators."""
+    return re.sub(r"[\s_]+|(?<=\D)[-.]", "", name.casefold())
+
+
+def is_true(cells: pd.Series) -> pd.Series:
+    """Spreadsheets translate TRUE into their own language."""
+    words = ("1", "1.0", "1,0", "true", "t", "yes", "y", "wahr", "vrai", "verdadero", "vero", "waar")
+    return cells.str.lower().isin(words)
+
+
+def read_table(paths: Sequence[Path], log: Log) -> Table:
+    """The rows of files, and of the ratings files in folders."""
+    files = _files(paths)
+    names = Counter(path.name for path in files)
+    spelling: dict[str, str] = {}
+    frames, semicolons = [], False
+    for path in files:
+        sheet = read_sheet(path)
+        semicolons |= sheet.separator == ";"
+        header = _unique(sheet.header)
+        renamed = [spelling.get(fold(name), name) for name in header]
+        header = renamed if len(set(renamed)) == len(header) else header
+        spelling.update({fold(name): name for name in header})
+        frames.append(_frame(sheet, header, path.name if names[path.name] == 1 else str(path), log))
+        if log.rows * len(spelling) > 2 * MAX_CELLS:
+            raise MienError(f"{path}: the files have over {2 * MAX_CELLS:,} cells together. Analyse fewer.")
+    origin = str(files[0]) + (f" and {len(files) - 1} more" if len(files) > 1 else "")
+    table = Table(pd.concat(frames, ignore_index=True).fillna(""), origin, {}, semicolons)
+    for column in filter(None, map(table.find, ("simulated", "data"))):
+        cells = table.rows[column]
+        table.rows.loc[(cells == SIMULATED) if column == "data" else is_true(cells), STATUS] = SIMULATED
+    return table
+
+
+def _files(paths: Sequence[Path]) -> list[Path]:
+    files = []
+    for path in paths:
+        found = [path]
+        if path.is_dir():
+            found = [
+                file
+                for file in sorted(path.rglob("*"))
+                if file.suffix.lower() in _SUFFIXES
+                and not file.name.startswith((".", "~$"))
+                and file.name != "metadata.json"  # JATOS describes its export there
+            ]
+        if not found:
+            raise MienError(f"{path}: holds no ratings files ({', '.join(_SUFFIXES)}). Check the folder.")
+        files += found
+    if len(files) > MAX_FILES:
+        raise MienError(f"{paths[0]}: more than {MAX_FILES:,} ratings files. Join them into fewer.")
+    return list({file.resolve(): file for file in files}.values())
+
+
+def _unique(header: list[str]) -> list[str]:
+    seen = Counter((SOURCE, FILE, PARTICIPANT, STATUS))
+    names = []
+    for index, name in enumerate(header, start=1):
+        name = " ".join(name.split()) or f"(column {index})"
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return names
+
+
+def _frame(sheet: Sheet, header: list[str], file: str, log: Log) -> pd.DataFrame:
+    rows = list(sheet.rows)
+    skipped = dict.fromkeys(sheet.above, "a title above the column names")
+    firsts = Counter(next(filter(None, cells), "") for _, cells in rows)
+    while rows and _SUMMARY.fullmatch(first := next(filter(None, rows[-1][1]), "")) and firsts[first] == 1:
+        skipped[rows.pop()[0]] = "a summary below the table"
+    log.exclusions += [Exclusion(f"{file}, row {number}", "", why) for number, why in skipped.items()]
+    # Files that were pasted together repeat their header.
+    rows = [(number, cells) for number, cells in rows if cells != sheet.header]
+    log.rows += len(rows) + len(skipped)
+    frame = pd.DataFrame([cells for _, cells in rows], columns=header, dtype=object)
+    sources = [f"{file}, row {number}" for number, _ in rows]
+    own = pd.DataFrame({SOURCE: sources, FILE: file, PARTICIPANT: "", STATUS: ""}, dtype=object)
+    return pd.concat([frame, own], axis=1)

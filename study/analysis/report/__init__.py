@@ -1,0 +1,1 @@
+"""The files that show an analysis: the page, its plots, tables, R script and archive."""

@@ -1,0 +1,46 @@
+"""Numbers and tests as journals print them."""
+
+import math
+from collections.abc import Sequence
+
+from ..stats.anova import Effect
+from ..stats.preference import AgainstHalf
+
+
+def number(value: float, digits: int = 2) -> str:
+    if math.isnan(value):
+        return "–"
+    return "∞" if math.isinf(value) else f"{value:z.{digits}f}".replace("-", "−")
+
+
+def fraction(value: float, digits: int = 2) -> str:
+    """A number that cannot pass 1 has no leading zero."""
+    return number(value, digits).replace("0.", ".", 1) if abs(value) < 1 else number(value, digits)
+
+
+def p_value(p: float) -> str:
+    return "< .001" if p < 0.001 else fraction(p, 3)
+
+
+def p_clause(p: float) -> str:
+    return f"p {'' if p < 0.001 else '= '}{p_value(p)}"
+
+
+def f_test(effect: Effect) -> str:
+    """With the Greenhouse-Geisser correction, where it changes anything."""
+    df = f"{effect.df1}, {effect.df2}"
+    if effect.epsilon < 1:
+        df = f"{number(effect.df1 * effect.epsilon)}, {number(effect.df2 * effect.epsilon)}"
+    return f"F({df}) = {number(effect.f)}, {p_clause(effect.p_reported)}, ηp² = {fraction(effect.eta_p2)}"
+
+
+def t_test(test: AgainstHalf) -> str:
+    return f"t({test.df}) = {number(test.t)}, {p_clause(test.p)}"
+
+
+def listing(words: Sequence[str], last: str = "and") -> str:
+    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} {last} {words[-1]}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

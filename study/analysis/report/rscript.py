@@ -1,0 +1,39 @@
+"""An R script that repeats the analysis."""
+
+from ...spreadsheet import guard
+from ..dataset import PREFERENCE
+from ..results import Analysis
+from ..stats.tukey import MAX_LEVELS
+from .tables import added_name
+from .templating import render
+
+
+def r_script(analysis: Analysis) -> str:
+    experiments = [
+        {
+            "name": experiment.dataset.name,
+            "within": experiment.dataset.within,
+            "between": experiment.dataset.between,
+            "measures": [measure.name for measure in experiment.measures],
+            "model": experiment.model.name.lower(),
+            "preference": [PREFERENCE] if experiment.preference else [],
+        }
+        for experiment in analysis.experiments
+    ]
+    return render(
+        "analysis.R",
+        {"r": _literal},
+        status=analysis.log.status,
+        participant=added_name(analysis, "participant"),
+        experiment=added_name(analysis, "experiment"),
+        experiments=experiments,
+        max_levels=MAX_LEVELS,
+    )
+
+
+def _literal(value: str | list[str]) -> str:
+    """A name as ratings.csv spells it, or a list of them, in plain ASCII that R cannot take for code."""
+    if not isinstance(value, str):
+        return f"c({', '.join(map(_literal, value))})" if value else "character()"
+    letters = (c if " " <= c <= "~" and c not in '"\\' else f"\\U{{{ord(c):x}}}" for c in guard(value))
+    return f'"{"".join(letters)}"'

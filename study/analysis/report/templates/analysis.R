@@ -1,0 +1,142 @@
+# Repeats the ANOVAs, Tukey tests and preference test of report.html from ratings.csv, in base R.
+# Run it in this folder with: Rscript analysis.R
+# It prints its results and writes anova-r.csv and tukey-r.csv.
+{% if status %}
+# {{ status | upper }} DATA
+cat("{{ status | upper }} DATA\n")
+{% endif %}
+
+ratings <- read.csv("ratings.csv", colClasses = "character", na.strings = "", check.names = FALSE,
+                    encoding = "UTF-8")
+participant <- {{ participant | r }}
+experiments <- list(
+{% for e in experiments %}
+  list(
+    name = {{ e.name | r }},
+    rows = {% if experiments | length > 1 %}ratings[[{{ experiment | r }}]] %in% {{ e.name | r }}{% else %}TRUE{% endif %},
+    within = {{ e.within | r }},
+    between = {{ e.between | r }},
+    measures = {{ e.measures | r }},
+    model = {{ e.model | r }},
+    preference = {{ e.preference | r }}
+  ){{ "" if loop.last else "," }}
+{% endfor %}
+)
+options(contrasts = c("contr.sum", "contr.poly"), width = 140)
+
+# Type III tests of each term of `design` on `y`, which has one column for each within-subjects contrast.
+type3 <- function(y, design, labels, within = character()) {
+  y <- as.matrix(y)
+  fit <- function(keep) if (any(keep)) lm.fit(design[, keep, drop = FALSE], y) else list(residuals = y, rank = 0)
+  term <- attr(design, "assign")
+  full <- fit(term >= 0)
+  error <- crossprod(as.matrix(full$residuals))
+  df2 <- (nrow(y) - full$rank) * ncol(y)
+  epsilon <- if (length(within)) sum(diag(error))^2 / (ncol(y) * sum(error^2)) else NA
+  do.call(rbind, lapply(unique(term), function(index) {
+    factors <- c(if (index > 0) strsplit(labels[index], ":")[[1]], within)
+    reduced <- fit(term != index)
+    df1 <- (full$rank - reduced$rank) * ncol(y)
+    if (!length(factors) || "id" %in% factors || df1 < 1 || df2 < 1) return(NULL)
+    squares <- sum((reduced$residuals - full$residuals)^2)
+    f <- (squares / df1) / (sum(diag(error)) / df2)
+    data.frame(effect = paste(sort(factors), collapse = ":"), df1, df2, F = f,
+               p = pf(f, df1, df2, lower.tail = FALSE), epsilon,
+               p_gg = pf(f, df1 * epsilon, df2 * epsilon, lower.tail = FALSE),
+               eta_p2 = squares / (squares + sum(diag(error))))
+  }))
+}
+
+tests <- function(y, data, factors, within = character(), blocks = FALSE) {
+  right <- c(if (blocks) "id" else "1", if (length(factors)) paste(factors, collapse = " * "))
+  model <- terms(reformulate(right))
+  type3(y, model.matrix(model, data), attr(model, "term.labels"), within)
+}
+
+repeated <- function(cells, within, between) {
+  people <- cells[!duplicated(cells$id), ]
+  y <- matrix(tapply(cells$y, cells[c("id", within)], mean), nrow = nlevels(cells$id))
+  y <- y[as.integer(people$id), , drop = FALSE]
+  chosen <- expand.grid(rep(list(c(FALSE, TRUE)), length(within)))
+  do.call(rbind, lapply(seq_len(nrow(chosen)), function(row) {
+    inside <- unlist(chosen[row, ])
+    contrast <- matrix(1)
+    for (i in seq_along(within)) {
+      count <- nlevels(cells[[within[i]]])
+      basis <- qr.Q(qr(cbind(1, contr.helmert(count))))
+      contrast <- kronecker(basis[, if (inside[i]) -1 else 1, drop = FALSE], contrast)
+    }
+    tests(y %*% contrast, people, between, within[inside])
+  }))
+}
+
+# Paired levels have an error for each pair; independent ones share the error of the cells of `groups`.
+tukey <- function(cells, factor, groups) {
+  levels <- levels(cells[[factor]])
+  if (length(levels) < 2 || length(levels) > {{ max_levels }}) return(NULL)
+  do.call(rbind, combn(levels, 2, simplify = FALSE, FUN = function(pair) {
+    if (factor %in% groups) {
+      units <- aggregate(cells["y"], cells[c("id", groups)], mean)
+      cell <- interaction(units[groups], drop = TRUE)
+      df <- nrow(units) - nlevels(cell)
+      level <- tapply(as.character(units[[factor]]), cell, `[`, 1)
+      weight <- sapply(pair, function(l) sum(1 / table(cell)[level == l]) / sum(level == l)^2)
+      gap <- diff(sapply(pair, function(l) mean(tapply(units$y, cell, mean)[level == l])))
+      se <- sqrt(sum((units$y - ave(units$y, cell))^2) / df * sum(weight))
+    } else {
+      each <- tapply(cells$y, cells[c("id", factor)], mean)
+      gaps <- na.omit(each[, pair[2]] - each[, pair[1]])
+      df <- length(gaps) - 1
+      gap <- mean(gaps)
+      se <- sd(gaps) / sqrt(length(gaps))
+    }
+    if (df < 2) return(NULL)
+    if (gap > 0) pair <- rev(pair)
+    data.frame(effect = factor, higher = pair[1], lower = pair[2], difference = abs(gap), df,
+               p = ptukey(sqrt(2) * abs(gap) / se, length(levels), df, lower.tail = FALSE), row.names = NULL)
+  }))
+}
+
+anovas <- tukeys <- NULL
+for (e in experiments) {
+  rows <- ratings[e$rows, ]
+  # Formulas need plain names, so the factors are f1, f2, ... until the results are labelled.
+  factors <- c(e$within, e$between)
+  factors <- factors[order(match(factors, names(rows)))]
+  code <- setNames(sprintf("f%d", seq_along(factors)), factors)
+  label <- function(result, measure) {
+    if (is.null(result)) return(NULL)
+    parts <- strsplit(result$effect, ":")
+    result$effect <- sapply(parts, function(part) paste(factors[match(part, code)], collapse = ":"))
+    cbind(measure, result, experiment = e$name{% if status %}, data = "{{ status }}"{% endif %})
+  }
+  for (measure in e$measures) {
+    data <- setNames(rows[c(participant, factors, measure)], c("id", code, "y"))
+    data$y <- as.numeric(data$y)
+    data <- data[!is.na(data$y), ]
+    cat(e$name, measure, ": n =", nrow(data), " mean =", mean(data$y), " sd =", sd(data$y), "\n")
+    if (e$model == "none") next
+    if (length(unique(data$id)) == 1) data$id <- seq_len(nrow(data))
+    cells <- aggregate(data["y"], lapply(data[c("id", code)], factor), mean)
+    within <- unname(code[e$within])
+    between <- unname(code[e$between])
+    anovas <- rbind(anovas, label(switch(e$model,
+      independent = , between = tests(cells$y, cells, code),
+      blocks = tests(cells$y, cells, code, blocks = TRUE),
+      repeated(cells, within, between)
+    ), measure))
+    for (f in if (e$model == "blocks") within else code) {
+      tukeys <- rbind(tukeys, label(tukey(cells, f, if (e$model == "independent") code else between), measure))
+    }
+  }
+  if (length(e$preference) && length(factors)) {
+    shares <- tapply(as.numeric(rows[[e$preference]]), interaction(rows[factors], drop = TRUE), mean)
+    if (sd(shares) > 0) print(t.test(shares, mu = 0.5))
+  }
+}
+for (name in c("anova", "tukey")) {
+  result <- if (name == "anova") anovas else tukeys
+  if (is.null(result)) next
+  print(result, digits = 4, row.names = FALSE)
+  write.csv(result, paste0(name, "-r.csv"), row.names = FALSE, na = "")
+}
