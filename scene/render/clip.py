@@ -11,12 +11,12 @@ import numpy as np
 from ...presets.errors import MienError, suggest
 from ..files.timing import set_frame_rate
 from . import graphics, relay
-from .fast.painter import Painter
+from .fast.painter import painter
 from .framing import SIZE, Framing
 from .movie import Caption, Progress, movie
 from .pictures import Pixels
 from .scratch import scratch
-from .stage import stage
+from .stage import lost_pictures, stage
 from .stills import spooled, stills
 
 ENGINES: Final = ("fast", "workbench", "eevee", "cycles")
@@ -53,14 +53,15 @@ def render_frames(
             for picture, still in zip(pictures, stills(space, frames), strict=True):
                 picture[:] = still
             return pictures
-        painter = Painter(space)
+        with painter(space) as paint:
 
-        def paint(renderer: Any, depsgraph: Any) -> None:
-            for index, frame in enumerate(frames):
-                renderer.frame_set(int(frame), 0.0)
-                pictures[index] = painter.paint(depsgraph, last=index == len(frames) - 1)[..., :3]
+            def paint_all(renderer: Any, depsgraph: Any) -> None:
+                for picture, frame in zip(pictures, frames, strict=True):
+                    relay.stop_if_interrupted()
+                    renderer.frame_set(int(frame), 0.0)
+                    picture[:] = paint(depsgraph)[..., :3]
 
-        relay.run(space, paint, gpu=True, animation=False)
+            relay.run(space, paint_all, gpu=True, animation=False)
     return pictures
 
 
@@ -85,10 +86,8 @@ def render_clip(
         movie(space, Path(path), audio, captions, scene) as clip,
     ):
         if engine == "fast":
-            painter = Painter(space)
-            clip.record(
-                lambda i, graph: painter.paint(graph, last=i == clip.count - 1), gpu=True, progress=progress
-            )
+            with painter(space) as paint:
+                clip.record(lambda _, depsgraph: paint(depsgraph), gpu=True, progress=progress)
         else:
 
             def frames() -> Iterator[int]:
@@ -100,7 +99,7 @@ def render_clip(
             # Blender runs one render at a time, so encoding has to wait for the last picture.
             with spooled(stills(space, frames())) as pictures:
                 clip.record(lambda *_: next(pictures), gpu=False, progress=None)
-    return notes + clip.warnings
+        return notes + lost_pictures(space) + clip.warnings
 
 
 def encode_frames(

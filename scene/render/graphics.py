@@ -11,7 +11,6 @@ from typing import Final
 import bpy
 
 from . import relay
-from .scratch import scratch
 
 _TRIAL: Final = """
 import os, bpy
@@ -78,10 +77,9 @@ def _start_quietly() -> None:
     """Blender prints an error for each OpenGL version that it tries before the one that works."""
     errors = os.dup(2)
     try:
-        with open(os.devnull, "w") as nowhere, scratch() as space:  # noqa: PTH123
+        with open(os.devnull, "w") as nowhere:  # noqa: PTH123
             os.dup2(nowhere.fileno(), 2)
-            space.set_picture((4, 4))
-            relay.run(space, lambda *_: None, gpu=True, animation=False)
+            relay.with_gpu(lambda: None)
     finally:
         os.dup2(errors, 2)
         os.close(errors)

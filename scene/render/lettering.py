@@ -1,5 +1,6 @@
 """Text as a picture, from Blender's own fonts, with no GPU."""
 
+import re
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Final
@@ -11,13 +12,14 @@ from numpy.typing import NDArray
 from .scratch import scratch
 
 _FINE: Final = 4  # samples per pixel, each way
-LINE: Final = 1.35  # a line's height, in letter sizes
+_BEYOND_INTER: Final = re.compile("[^\\x00-\\u04ff\\u1e00-\\u22ff]")
+_LINE: Final = 1.35  # a line's height, in letter sizes
 _BASELINE: Final = 1.0  # below the line's top
 
 
 def paragraph(text: str, size: int, width: int) -> NDArray[np.float32]:
     """Ink from 0 to 1, top row first: centred lines of letters `size` pixels high, wrapped to `width`."""
-    space = np.zeros((round(LINE * size), round(0.24 * size)), dtype=np.float32)
+    space = np.zeros((round(_LINE * size), round(0.24 * size)), dtype=np.float32)
     lines = []
     for written in text.splitlines() or [""]:
         lines.append(space[:, :0])
@@ -44,7 +46,7 @@ def _pieces(word: str, size: int, width: int) -> list[NDArray[np.float32]]:
 def _word(word: str, size: int) -> NDArray[np.float32]:
     """Fill the letters' outlines by counting crossings along each row."""
     edges = (_outline(word) * (1, -1) + (0, _BASELINE)) * size * _FINE
-    height, width = round(LINE * size), int(edges[..., 0].max(initial=0) / _FINE) + 2
+    height, width = round(_LINE * size), int(edges[..., 0].max(initial=0) / _FINE) + 2
     (x0, y0), (x1, y1) = edges.transpose(1, 2, 0)
     rows = np.arange(height * _FINE)[:, None] + 0.5
     row, edge = np.nonzero((y0 <= rows) != (y1 <= rows))
@@ -63,7 +65,8 @@ def _outline(word: str) -> NDArray[np.float32]:
         curve.body = word.encode(errors="replace").decode()
         curve.fill_mode, curve.resolution_u = "NONE", 4
         face = Path(bpy.utils.system_resource("DATAFILES", path="fonts")) / "Inter.woff2"
-        if face.is_file():
+        # Only the built-in font falls back to other fonts for the scripts that it lacks.
+        if face.is_file() and not _BEYOND_INTER.search(word):
             curve.font, curve.size = space.own(bpy.data.fonts.load(str(face))), 1.4
         mesh = obj.to_mesh()
         points = np.array([vertex.co[:2] for vertex in mesh.vertices], dtype=np.float32).reshape(-1, 2)

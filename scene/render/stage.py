@@ -12,11 +12,12 @@ from ...presets.errors import MienError
 from .. import compat
 from ..rig.reading import skeleton
 from . import standin, studio
-from .fast.materials import look
+from .fast.materials import look, missing_images
 from .framing import Framing, camera_matrix
 from .scratch import Scratch, scratch
 
-_SAMPLES: Final = {"eevee": 16, "cycles": 32}
+_SAMPLES: Final = {"eevee": 16, "cycles": 16}
+_WORKBENCH_STOPS: Final = 1.2
 
 
 @contextmanager
@@ -43,6 +44,20 @@ def stage(scene: bpy.types.Scene, framing: Framing, engine: str, size: tuple[int
             _add_studio(space)
         _set_engine(space.scene, engine)
         yield space
+
+
+def lost_pictures(space: Scratch) -> list[str]:
+    """A warning, if materials name picture files that are not there."""
+    trees = {material.node_tree for material in _materials(space.scene) if material and material.node_tree}
+    lost = sorted(missing_images(node for tree in trees for node in tree.nodes))
+    if not lost:
+        return []
+    names = ", ".join(lost[:3]) + (f" and {len(lost) - 3} more" if len(lost) > 3 else "")
+    return [f"Textures were not found ({names}). Put them beside the file, or use File > External Data."]
+
+
+def _materials(scene: Any) -> set[Any]:
+    return {slot.material for obj in scene.objects if not obj.hide_render for slot in obj.material_slots}
 
 
 def _shown(layer: Any) -> list[Any]:
@@ -101,9 +116,12 @@ def _set_engine(scene: Any, engine: str) -> None:
     if engine == "workbench":
         scene.render.engine = "BLENDER_WORKBENCH"
         scene.display.render_aa = "8"
-        looks = [look(slot.material) for obj in scene.objects for slot in obj.material_slots]
+        looks = [look(material) for material in _materials(scene)]
         painted = any(one.attribute is not None for one in looks) and not any(one.image for one in looks)
         scene.display.shading.color_type = "VERTEX" if painted else "TEXTURE"
+        # Its own studio light is dimmer than ours.
+        scene.view_settings.exposure = _WORKBENCH_STOPS
+        scene.world.color = [channel / 2**_WORKBENCH_STOPS for channel in studio.AMBIENT]
     elif engine == "eevee":
         scene.render.engine = compat.EEVEE
         scene.eevee.taa_render_samples = _SAMPLES[engine]
@@ -114,4 +132,5 @@ def _set_engine(scene: Any, engine: str) -> None:
             raise MienError("Cycles is turned off. Enable it under Preferences > Add-ons.") from error
         scene.cycles.samples, scene.cycles.max_bounces = _SAMPLES[engine], 4
         scene.cycles.transparent_max_bounces = 32
+        scene.cycles.use_light_tree, scene.cycles.denoising_prefilter = False, "FAST"
         scene.cycles.use_denoising = compat.has_denoiser()

@@ -10,7 +10,7 @@ class Lamp(NamedTuple):
     colour: Point  # linear; how bright it makes a white surface that faces it
 
 
-KEY: Final = Lamp((-0.52, 0.58, 0.63), (0.86, 0.82, 0.76))
+KEY: Final = Lamp((-0.56, 0.58, 0.59), (0.94, 0.90, 0.84))
 FILL: Final = Lamp((0.72, -0.05, 0.69), (0.17, 0.19, 0.22))
 RIM: Final = Lamp((0.62, 0.52, -0.59), (0.42, 0.43, 0.46))
 BACKDROP: Final = (124, 131, 139)  # sRGB: darker than pale wood, lighter than dark cloth

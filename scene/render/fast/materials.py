@@ -1,5 +1,6 @@
 """What a node material looks like, as far as one picture, one colour attribute and a tint can show it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Final
 
@@ -9,6 +10,7 @@ from mathutils import Matrix
 from ....motion.anatomy import Array
 
 _SHADERS: Final = ("BSDF_PRINCIPLED", "BSDF_DIFFUSE", "BSDF_TOON", "SUBSURFACE_SCATTERING", "EMISSION")
+_CLAY: Final = np.full(3, 0.5)  # in place of a lost picture, whose material is often black beneath it
 _DEPTH: Final = 24  # links followed from the output, which also ends a cycle
 _MOST_NODES: Final = 400
 
@@ -48,11 +50,17 @@ def look(material: Any) -> Look:
     else:
         plain, found.tint = found.tint, np.ones(3)
         if not _multiply(found, shader.inputs[0], _DEPTH) and found.image is None:
-            found.tint = plain
+            found.tint = _CLAY if missing_images(nodes) else plain
         _read_finish(found, shader)
     if any(node.type == "BSDF_TRANSPARENT" for node in nodes) and (cut := _first_image(nodes, "Alpha")):
         found.mask = cut.image
     return found
+
+
+def missing_images(nodes: Iterable[Any]) -> set[str]:
+    """The names of the pictures whose files cannot be read; those have no size."""
+    images = (node.image for node in nodes if node.type == "TEX_IMAGE" and node.image)
+    return {image.name for image in images if not image.size[0]}
 
 
 def _source(socket: Any) -> Any:
@@ -72,7 +80,7 @@ def _upstream(socket: Any) -> list[Any]:
 
 
 def _first_image(nodes: list[Any], output: str) -> Any:
-    """The first picture node whose `output` is used; a picture whose file is missing has no size."""
+    """The first picture node whose `output` is used and whose file is there."""
     pictures = (node for node in nodes if node.type == "TEX_IMAGE" and node.outputs[output].is_linked)
     return next((node for node in pictures if node.image and node.image.size[0]), None)
 

@@ -1,75 +1,101 @@
 """One frame: surfaces at twice the size, contact shading at half, then both into the picture."""
 
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, Final
 
 import gpu
 import numpy as np
 
-from .. import studio
+from .. import relay, studio
 from ..pictures import Pixels
 from ..relay import Floats
 from ..scratch import Scratch
 from . import shaders
-from .screen import Pass, Target, Window
+from .screen import Pass, Target
 from .skinning import Skinning, take_over
 from .surfaces import Surfaces
 
 _CONTACT_REACH: Final = 0.05  # of the picture's height
+_MARGIN: Final = 3  # pixels round the subject, for the filter
+_GRID: Final = 4  # pixels after which the contact shading's pattern repeats
+_SIZE_STEP: Final = 16  # pixels; a window that changes size needs new targets
 
 
-class Painter:
-    """Paints the frames of one scratch scene, from inside a render engine."""
+@contextmanager
+def painter(space: Scratch) -> Iterator[Callable[[Any], Pixels]]:
+    """A function, for use inside a render engine, from a dependency graph to RGBA, top row first."""
+    size = (space.scene.render.resolution_x, space.scene.render.resolution_y)
+    skinned = take_over(space)
+    canvas: list[_Canvas] = []
 
-    def __init__(self, space: Scratch) -> None:
-        self.size = (space.scene.render.resolution_x, space.scene.render.resolution_y)
-        self.skinned = take_over(space)
-        self.canvas: _Canvas | None = None
+    def paint(depsgraph: Any) -> Pixels:
+        if not canvas:
+            canvas.append(_Canvas(size, skinned))
+        return canvas[0].paint(depsgraph)
 
-    def paint(self, depsgraph: Any, last: bool) -> Pixels:
-        """RGBA, top row first."""
-        canvas, self.canvas = self.canvas or _Canvas(self.size, self.skinned), None
-        pixels = canvas.paint(depsgraph)[::-1]
-        self.canvas = None if last else canvas
-        return pixels
+    try:
+        yield paint
+    except BaseException as error:
+        traceback.clear_frames(error.__traceback__)  # or they would keep the canvas alive
+        raise
+    finally:
+        if canvas:
+            relay.with_gpu(canvas.clear)
 
 
 class _Canvas:
-    """Must be made, used and dropped while a GPU context is current."""
+    """Must be made, used and dropped while a GPU context is current.
+
+    Without a graphics card every pixel costs, so only a window round the subject is drawn.
+    """
 
     def __init__(self, size: tuple[int, int], skinned: dict[str, Skinning]) -> None:
-        self.size, self.surfaces = size, Surfaces(skinned)
-        half = ((size[0] + 1) // 2, (size[1] + 1) // 2)
-        self.samples = Target((2 * size[0], 2 * size[1]), depth=True)
-        self.contact, self.blurred, self.picture = Target(half), Target(half), Target(size)
+        self.size, self.surfaces = np.array(size), Surfaces(skinned)
         self.passes = Pass(shaders.contact()), Pass(shaders.blur()), Pass(shaders.resolve())
+        self.backdrop = np.tile(np.array([*studio.BACKDROP, 255], dtype=np.uint8), (size[1], size[0], 1))
+        self.window = (0, 0)
+        self.targets: tuple[Target, ...] = ()
 
     def paint(self, depsgraph: Any) -> Pixels:
-        """RGBA, bottom row first."""
-        width, height = self.size
         camera = depsgraph.scene.camera.evaluated_get(depsgraph)
-        projection = camera.calc_matrix_camera(depsgraph, x=width, y=height)
+        lens = np.array(
+            camera.calc_matrix_camera(depsgraph, x=self.size[0], y=self.size[1]), dtype=np.float32
+        )
         view = np.array(camera.matrix_world.normalized().inverted_safe(), dtype=np.float32)
         gpu.state.blend_set("NONE")
-        window = _window(self.surfaces.draw(depsgraph, self.samples, view, projection))
+        corner, window = self._window(self.surfaces.arrange(depsgraph, view, lens, 2 * self.size[1]))
+        picture = self.backdrop.copy()
+        if window.min() > 0:
+            crop = np.diag([*(self.size / window), 1, 1])
+            crop[:2, 3] = (self.size - 2 * corner) / window - 1
+            drawn = self._draw(crop @ lens, int(window[0]), int(window[1]))
+            under = picture[corner[1] : corner[1] + window[1], corner[0] : corner[0] + window[0]]
+            under[:] = drawn[: under.shape[0], : under.shape[1]]
+        return picture[::-1]
+
+    def _window(self, outline: Floats) -> tuple[Any, Any]:
+        """The lower left corner and the size, in pixels, of a window that holds points (4, n) in clip space."""
+        low, high = np.zeros(2), self.size * bool(outline.size)
+        if outline.size and (outline[3] > 0).all():
+            places = (outline[:2] / outline[3] + 1).T / 2 * self.size
+            low, high = np.clip([places.min(axis=0) - _MARGIN, places.max(axis=0) + _MARGIN], 0, self.size)
+        corner = (low // _GRID).astype(int) * _GRID
+        return corner, np.ceil((high - corner) / _SIZE_STEP).astype(int) * _SIZE_STEP
+
+    def _draw(self, lens: Any, width: int, height: int) -> Pixels:
+        if self.window != (width, height):
+            self.window, half = (width, height), (width // 2, height // 2)
+            samples = Target((2 * width, 2 * height), depth=True)
+            self.targets = samples, Target(half), Target(half), Target(self.window)
+        samples, rough, smooth, result = self.targets
         contact, blur, resolve = self.passes
-        (_, zoom, _, _), (_, _, a, b), (_, _, c, d) = projection[1:]
+        self.surfaces.draw(samples, lens)
+        (_, zoom, _, _), (_, _, a, b), (_, _, c, d) = lens[1:]
         step = 1 / (zoom * height)  # the size of one sample, at a distance of 1 if in perspective
-        lens, reach = (2 * d, -d - b, 2 * c, -c - a), (2 * _CONTACT_REACH * height, -c * step, d * step, 0)
-        contact.run(self.contact, window, depths=self.samples.depth, lens=lens, reach=reach)
-        blur.run(self.blurred, window, contact=self.contact.colour)
-        backdrop = (*np.divide(studio.BACKDROP, 255), 1)
-        resolve.run(self.picture, window, backdrop, samples=self.samples.colour, contact=self.blurred.colour)
-        with self.picture.frame.bind():
-            pixels = self.picture.frame.read_color(0, 0, width, height, 4, 0, "UBYTE")
-        pixels.dimensions = width * height * 4
-        return np.frombuffer(pixels, dtype=np.uint8).reshape(height, width, 4)
-
-
-def _window(outline: Floats) -> Window:
-    """The part of the picture that holds the points (4, n), which are in clip space."""
-    if not outline.size or (outline[3] <= 0).any():
-        return 0, 0, 1, 1
-    places = outline[:2] / outline[3] / 2 + 0.5
-    left, bottom = (places.min(axis=1) - 0.01).clip(0, 1)
-    right, top = (places.max(axis=1) + 0.01).clip(0, 1)
-    return left, bottom, right, top
+        reach = (2 * _CONTACT_REACH * self.size[1], -c * step, d * step, 0)
+        contact.run(rough, depths=samples.depth, lens=(2 * d, -d - b, 2 * c, -c - a), reach=reach)
+        blur.run(smooth, contact=rough.colour)
+        resolve.run(result, samples=samples.colour, contact=smooth.colour)
+        return result.read()

@@ -5,9 +5,8 @@ from typing import Any
 import gpu
 import numpy as np
 
+from ..pictures import Pixels
 from .meshes import vertex_buffer
-
-Window = tuple[float, float, float, float]  # left, bottom, right and top, from 0 to 1
 
 
 class Target:
@@ -16,26 +15,28 @@ class Target:
         self.depth = gpu.types.GPUTexture(size, format="DEPTH_COMPONENT32F") if depth else None
         self.frame = gpu.types.GPUFrameBuffer(color_slots=self.colour, depth_slot=self.depth)
 
+    def read(self) -> Pixels:
+        """RGBA, bottom row first."""
+        width, height = self.colour.width, self.colour.height
+        with self.frame.bind():
+            pixels: Any = self.frame.read_color(0, 0, width, height, 4, 0, "UBYTE")
+        pixels.dimensions = width * height * 4  # with more dimensions, numpy gets wrong strides
+        return np.frombuffer(pixels, dtype=np.uint8).reshape(height, width, 4)
+
 
 class Pass:
     def __init__(self, program: Any) -> None:
-        corners = np.array([(0, 0), (1, 0), (0, 1), (1, 1)], dtype=np.float32)
+        corners = np.array([(-1, -1), (3, -1), (-1, 3)], dtype=np.float32)
         self.program = program
-        self.rectangle = gpu.types.GPUBatch(type="TRI_STRIP", buf=vertex_buffer(corner=corners))
+        self.triangle = gpu.types.GPUBatch(type="TRIS", buf=vertex_buffer(corner=corners))
 
-    def run(
-        self,
-        target: Target,
-        window: Window = (0, 0, 1, 1),
-        blank: tuple[float, ...] = (0, 0, 0, 0),
-        **inputs: Any,
-    ) -> None:
-        """Shade the `window` of `target` and leave the rest `blank`. Inputs are textures or four numbers."""
+    def run(self, target: Target, **inputs: Any) -> None:
+        """Shade all of `target`. Inputs are textures or tuples of four numbers."""
         with target.frame.bind():
-            target.frame.clear(color=blank)
             self.program.bind()
-            for name, value in {"window": window, **inputs}.items():
-                (self.program.uniform_float if isinstance(value, tuple) else self.program.uniform_sampler)(
-                    name, value
+            for name, value in inputs.items():
+                send = (
+                    self.program.uniform_float if isinstance(value, tuple) else self.program.uniform_sampler
                 )
-            self.rectangle.draw(self.program)
+                send(name, value)
+            self.triangle.draw(self.program)

@@ -58,7 +58,9 @@ void main() {{
   float lobe = 1.0 / (1.0 + finish.x * off);
   float edge = 1.0 - abs(n.z);
   float sheen = finish.y * lobe * lobe + finish.z * (0.12 + edge * edge * edge);
-  vec3 lit = min(albedo * light + sheen, 1.0);
+  /* Highlights roll off, so that a white glove keeps its shape. */
+  vec3 lit = albedo * light + sheen, over = clamp(lit - 0.5, 0.0, 0.9);
+  lit = min(lit, 1.4) - over * over / 1.8;
   /* sRGB to within half a level, without a power. */
   vec3 root = sqrt(lit);
   shade = vec4(max(root * (1.1437 - 0.1095 * root) - 0.0342, 0.0), 1.0);
@@ -67,7 +69,7 @@ void main() {{
 
 _SCREEN_VERTEX: Final = """
 void main() {
-  gl_Position = vec4(mix(window.xy, window.zw, corner) * 2.0 - 1.0, 0.0, 1.0);
+  gl_Position = vec4(corner, 0.0, 1.0);
 }
 """
 
@@ -91,19 +93,20 @@ void main() {
   float here = distance_at(pixel);
   float pixel_size = reach.y * here + reach.z;
   float phase = float((cell.x & 1) * 2 + ((cell.x ^ cell.y) & 1)) * 0.25;
+  vec2 way = vec2(cos(phase * 0.785), sin(phase * 0.785));
   float shut = 0.0;
-  for (int i = 0; i < PAIRS; i++) {
-    float turn = (float(i * 2 % PAIRS) + phase) * (3.14159 / float(PAIRS));
-    float part = (float(i) + 1.0 - fract(phase * 3.0)) / float(PAIRS);
+  for (int i = 0; i < 4; i++) {
+    way = vec2(-way.x - way.y, way.x - way.y) * 0.7071;
+    float part = (float(i) + 1.0 - fract(phase * 3.0)) * 0.25;
     float radius = reach.x * part * (0.35 + 0.65 * part) + 2.0;
-    ivec2 offset = ivec2(round(radius * vec2(cos(turn), sin(turn))));
+    ivec2 offset = ivec2(radius * way);
     vec2 rise = (here - vec2(distance_at(pixel + offset), distance_at(pixel - offset))) / pixel_size;
     vec2 sine = rise * inversesqrt(rise * rise + radius * radius);
     vec2 far = clamp(abs(rise) / (reach.x * 4.0) - 0.25, 0.0, 1.0);
     sine = mix(sine, -sine.yx * (1.0 - far.yx), far);
     shut += max(sine.x + sine.y - 0.08, 0.0);
   }
-  shade = vec4(shut / float(PAIRS));
+  shade = vec4(shut * 0.25);
 }
 """
 
@@ -170,7 +173,7 @@ def shrink() -> Any:
 
 
 def contact() -> Any:
-    return _screen(_CONTACT.replace("PAIRS", "5"), ("depths",), ("lens", "reach"))
+    return _screen(_CONTACT, ("depths",), ("lens", "reach"))
 
 
 def blur() -> Any:
@@ -184,7 +187,7 @@ def resolve() -> Any:
 def _screen(source: str, samplers: tuple[str, ...], vectors: tuple[str, ...] = ()) -> Any:
     info = gpu.types.GPUShaderCreateInfo()
     info.vertex_in(0, "VEC2", "corner")
-    for name in ("window", *vectors):
+    for name in vectors:
         info.push_constant("VEC4", name)
     for slot, name in enumerate(samplers):
         info.sampler(slot, "DEPTH_2D" if name == "depths" else "FLOAT_2D", name)

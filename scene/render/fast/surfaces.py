@@ -1,10 +1,11 @@
-"""Drawing lit meshes into the bound frame buffer."""
+"""Drawing lit meshes into a target."""
 
 import math
 from typing import Any
 
 import gpu
 import numpy as np
+from mathutils import Matrix
 
 from ..relay import Floats
 from . import shaders
@@ -19,33 +20,37 @@ class Surfaces:
         self.meshes: dict[tuple[int, int], Mesh] = {}
         self.programs: dict[tuple[int, bool, str | None], Any] = {}
         self.textures: dict[tuple[Any, int], Any] = {}
+        self.placed: list[tuple[Mesh, Floats]] = []  # with their matrices to the camera
         self.shrink: Pass | None = None
         self.rows = np.zeros((MOST_BONES, 3, 4), dtype=np.float32)
 
-    def draw(self, depsgraph: Any, target: Target, view: Floats, projection: Any) -> Floats:
-        """Returns points (4, n) in clip space that enclose all that was drawn."""
-        lens = np.array(projection, dtype=np.float32)
-        placed, outlines = [], [np.empty((4, 0), dtype=np.float32)]
+    def arrange(self, depsgraph: Any, view: Floats, lens: Floats, samples_high: int) -> Floats:
+        """Get ready to draw a frame. Returns points (4, n) in clip space that enclose all of it."""
+        self.placed, outlines = [], [np.empty((4, 0), dtype=np.float32)]
         for mesh, moves in self._visible(depsgraph):
             moves = view @ moves
-            outline = lens @ (moves @ mesh.boxes).transpose(1, 0, 2).reshape(4, -1)
-            outlines.append(outline[:, np.isfinite(outline).all(axis=0)])
-            if outlines[-1].size:
-                distance = max(float(np.abs(outlines[-1][3]).mean()), 1e-9)
+            outline = ((lens @ moves) @ mesh.boxes).transpose(1, 0, 2).reshape(4, -1)
+            outline = outline[:, np.isfinite(outline).all(axis=0)]
+            if outline.size and mesh.parts:
+                distance = max(float(np.abs(outline[3]).mean()), 1e-9)
                 scale = abs(float(np.linalg.det(moves[-1]))) ** (1 / 3)
-                self._sharpen(mesh, scale * lens[1, 1] * target.colour.height / 2 / distance)
-                placed.append((mesh, moves))
+                self._sharpen(mesh, scale * lens[1, 1] * samples_high / 2 / distance)
+                self.placed.append((mesh, moves))
+                outlines.append(outline)
+        return np.concatenate(outlines, axis=1)
+
+    def draw(self, target: Target, lens: Floats) -> None:
+        projection = Matrix(lens.tolist())
         with target.frame.bind():
             gpu.state.depth_mask_set(True)
             target.frame.clear(color=(0, 0, 0, 0), depth=1.0)
             gpu.state.depth_test_set("LESS_EQUAL")
-            for mesh, moves in placed:
+            for mesh, moves in self.placed:
                 self._draw(mesh, moves, projection)
             gpu.state.front_facing_set(False)
             gpu.state.face_culling_set("NONE")
             gpu.state.depth_test_set("NONE")
             gpu.state.depth_mask_set(False)
-        return np.concatenate(outlines, axis=1)
 
     def _visible(self, depsgraph: Any) -> list[tuple[Mesh, Floats]]:
         """Each mesh, brought up to date, with its matrices to the world."""
@@ -108,7 +113,8 @@ class Surfaces:
         """The bound shader, with the material's values."""
         look, mask = part.look, None
         if look.mask is not None:
-            mask = f"{'holes' if 'holes' in part.textures else 'picture'}_texel.{'g' if look.mask_is_grey else 'a'}"
+            source = "holes" if "holes" in part.textures else "picture"
+            mask = f"{source}_texel.{'g' if look.mask_is_grey else 'a'}"
         key = (width, look.image is not None, mask)
         if key not in self.programs:
             self.programs[key] = shaders.surface(width, tuple(part.textures), mask)
