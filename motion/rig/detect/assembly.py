@@ -18,7 +18,7 @@ from .tree import ROOT, Tree, across, length, unit
 from .trunk import Trunk, find_trunk
 
 MOST_BONES: Final = 5000
-_SURE: Final = 1.0  # evidence from which a lone hand's side is taken as known
+_SURE: Final = 1.2  # evidence from which a lone hand's side is taken as known
 _BY_HAND: Final = "If it has hands, fill in the bone map in Mien's panel."
 
 
@@ -36,7 +36,8 @@ def detect(skeleton: Skeleton, side: Side | None = None) -> BoneMap:
     count = len(skeleton.names)
     if not 2 <= count <= MOST_BONES:
         raise MienError(
-            f"'{skeleton.name}' has {count} bone(s), and Mien needs from 2 to {MOST_BONES}. Choose another armature."
+            f"'{skeleton.name}' has {count} bone(s), and Mien needs from 2 to {MOST_BONES}. "
+            "Choose another armature."
         )
     tree = build_tree(skeleton)
     hands = find_hands(tree)

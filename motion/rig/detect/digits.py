@@ -1,6 +1,7 @@
 """Chains of bones below a hand, and which of their bones are palm, segments and tip."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,11 +19,11 @@ class Digit:
     tip: int | None
     points: Array  # (segments + 1, 3) the joints and the tip, which is estimated without a tip bone
 
-    @property
+    @cached_property
     def direction(self) -> Array:
         return unit(self.points[1] - self.points[0])
 
-    @property
+    @cached_property
     def length(self) -> float:
         return float(np.linalg.norm(np.diff(self.points, axis=0), axis=1).sum())
 
@@ -81,6 +82,10 @@ def _distinct(tree: Tree, chain: Chain) -> Chain:
     # Exporters add an end bone to an end bone on every round trip.
     while len(bones) > 2 and tree.hints[bones[-2]].tip:
         bones.pop()
+    if len(bones) > 2:  # a corrective bone sits close beside the last joint
+        before, last = np.diff(tree.heads[bones[-3:]], axis=0)
+        if length(last) < 0.35 * length(before) and unit(last) @ unit(before) < 0.5:
+            bones.pop()
     return tuple(bones)
 
 

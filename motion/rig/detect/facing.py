@@ -60,7 +60,7 @@ def upward(tree: Tree, figure: Figure) -> Array:
         return _Z
     rise = middle(figure.arms) - middle(figure.legs, 2 if figure.stance > 0.85 else 0)
     rise = unit(across(rise, lateral(figure.legs)))
-    return _Z if rise[2] > 0.8 else _snapped(tree, rise, 0.97)
+    return _Z if rise[2] > 0.96 else _snapped(tree, rise, 0.97)
 
 
 def _snapped(tree: Tree, direction: Array, cosine: float) -> Array:

@@ -1,6 +1,7 @@
 """Choosing, among all that look like limbs, the arms and legs of one figure."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -17,21 +18,21 @@ class Figure:
     arms: Limbs  # one or two
     legs: Limbs  # two or none
 
-    @property
+    @cached_property
     def spine(self) -> Array:
         """From between the hips to between the shoulders; it needs legs."""
         rise = middle(self.arms) - middle(self.legs)
         line = lateral(self.legs)
         return rise - line * (rise @ line)
 
-    @property
+    @cached_property
     def stance(self) -> float:
         """1 where the legs continue the spine, 0 where they are at right angles to it."""
         return float(-unit(self.spine) @ unit(self.legs[0].direction + self.legs[1].direction))
 
 
 def middle(limbs: Limbs, joint: int = 0) -> Array:
-    return np.mean([limb.points[joint] for limb in limbs], axis=0)
+    return (limbs[0].points[joint] + limbs[-1].points[joint]) / 2
 
 
 def lateral(pair: Limbs) -> Array:
@@ -42,13 +43,14 @@ def lateral(pair: Limbs) -> Array:
 def find_figure(tree: Tree, hands: dict[int, Hand]) -> Figure | None:
     def best(options: list[Limbs]) -> list[tuple[float, Limbs]]:
         values = [sum(limb.score + 4 * limb.length / tree.size for limb in limbs) for limbs in options]
-        return sorted(zip(values, options, strict=True), key=lambda option: -option[0])[:24]
+        return sorted(zip(values, options, strict=True), key=lambda option: -option[0])[:12]
 
     wrists = list(hands) or [bone for bone in tree.bones if tree.role(bone) == "hand"][:8]
     single: list[Limbs] = [(arm,) for hub in wrists if (arm := arm_of(tree, hub, hands))]
     legs = best(list(limb_pairs(tree, "leg", hands)))
     figures = []
     for value, arms in best([*limb_pairs(tree, "arm", hands), *single]):
+        value += 6 * any(arm.end in hands or arm.lower in hands for arm in arms)
         if _stands_alone(tree, arms, hands):
             figures.append((value, Figure(arms, ())))
         for leg_value, pair in legs:
@@ -68,6 +70,10 @@ def _stands_alone(tree: Tree, arms: Limbs, hands: dict[int, Hand]) -> bool:
 def _fits_together(tree: Tree, figure: Figure) -> bool:
     arms, legs = figure.arms, figure.legs
     if any(tree.junction(a.upper, b.upper) in (a.upper, b.upper) for a in arms for b in legs):
+        return False
+    # Wings and a second pair of arms leave the chest, as the arms do.
+    chest = tree.junction(arms[0].upper, arms[-1].upper)
+    if figure.stance < 0.8 and tree.junction(arms[0].upper, legs[0].upper) == chest != ROOT:
         return False
     line, size = lateral(legs), legs[0].length
     aside = abs((middle(arms) - middle(legs)) @ line)

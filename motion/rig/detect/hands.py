@@ -1,12 +1,17 @@
 """Finding hands: a row of like chains that leave one bone, and a thumb beside them."""
 
 from dataclasses import dataclass
+from functools import cached_property, reduce
+from itertools import combinations
+from typing import Final
 
 import numpy as np
 
 from ...anatomy import DIGITS, FINGERS, Array
 from .digits import Chain, Digit, as_finger, as_thumb, chains, digit_name
 from .tree import ROOT, TINY, Tree, across, length, ramp, unit
+
+_ARM: Final = ("clavicle", "shoulder", "upper_arm", "arm", "forearm")
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +27,7 @@ class Hand:
     def fingers(self) -> list[Digit]:
         return [self.digits[name] for name in FINGERS if name in self.digits]
 
-    @property
+    @cached_property
     def length(self) -> float:
         return max(length(digit.points[0] - self.wrist) + digit.length for digit in self.digits.values())
 
@@ -31,30 +36,40 @@ def find_hands(tree: Tree) -> dict[int, Hand]:
     """The certain hands, by their hubs."""
     hubs = [bone for bone in tree.bones if len(tree.children[bone]) > 1]
     found = [hand for hub in hubs if (hand := read_hand(tree, hub)) and hand.certain]
+    # What carries two hands is not a hand.
+    forks = {tree.junction(a.hub, b.hub) for a, b in combinations(found, 2) if _apart(tree, a.hub, b.hub)}
+    found = [hand for hand in found if hand.hub not in forks]
     kept: dict[int, Hand] = {}
     for hand in sorted(found, key=lambda hand: (-round(hand.score, 3), -len(tree.path(hand.hub)))):
-        if all(tree.junction(hand.hub, hub) not in (hand.hub, hub) for hub in kept):
+        if all(_apart(tree, hand.hub, hub) for hub in kept):
             kept[hand.hub] = hand
     return kept
 
 
+def _apart(tree: Tree, first: int, second: int) -> bool:
+    return tree.junction(first, second) not in (first, second)
+
+
 def read_hand(tree: Tree, hub: int) -> Hand | None:
     """The likeliest digits below `hub`, if it has any."""
-    every = chains(tree, hub)
+    every = [chain for chain in chains(tree, hub) if not any(tree.role(bone) in _ARM for bone in chain)]
     candidates, named = _candidates(tree, every)
     if not candidates or len(candidates) > 12 or tree.role(hub) in ("foot", "toe", "head", "other"):
         return None
     forearm_wrist = _wrist_without_bone(tree, hub, candidates)
     wrist = tree.heads[hub] if forearm_wrist is None else forearm_wrist
     fingers = [as_finger(tree, chain, wrist) for chain in candidates]
-    readings = [_reading(tree, wrist, fingers, thumb, named) for thumb in (None, *fingers)]
+    alike = {one: {other: _likeness(wrist, one, other) for other in fingers} for one in fingers}
+    readings = [_reading(tree, wrist, alike, thumb, named) for thumb in (None, *fingers)]
     score, thumb, row = max(readings, key=lambda reading: reading[0])
     if score <= 0:
         return None
     digits = _labelled(tree, wrist, thumb, row)
-    others = sum(len(chain) > 2 for chain in every) - len(digits)
-    shaped = thumb is not None and len(row) > 1 and score > 2.4 and (len(row) > 2 or others <= 0)
-    certain = shaped or (named and len(digits) > 1)
+    used = {bone for digit in digits.values() for bone in digit.chain}
+    unused = sum(bool(tree.children[bone]) for bone in tree.below(hub) if bone not in used)
+    shaped = thumb is not None and len(row) > 1 and score > 2.4 and unused < 0.5 * len(used)
+    meeting = reduce(tree.junction, (digit.chain[0] for digit in digits.values()))
+    certain = meeting == hub and (shaped or named)
     return Hand(hub, forearm_wrist is not None, wrist, digits, score, certain)
 
 
@@ -93,14 +108,14 @@ def _wrist_without_bone(tree: Tree, hub: int, candidates: list[Chain]) -> Array 
 
 
 def _reading(
-    tree: Tree, wrist: Array, digits: list[Digit], thumb: Digit | None, named: bool
+    tree: Tree, wrist: Array, alike: dict[Digit, dict[Digit, float]], thumb: Digit | None, named: bool
 ) -> tuple[float, Digit | None, list[Digit]]:
     """How well the digits make a hand with this thumb, and the fingers that belong to it."""
-    others = [digit for digit in digits if digit is not thumb]
+    others = [digit for digit in alike if digit is not thumb]
     if not others:
         return (1.5 * (thumb is not None and digit_name(tree, thumb.chain) == "thumb"), thumb, [])
-    typical = max(others, key=lambda one: sum(_likeness(wrist, one, other) for other in others))
-    fits = {digit: _likeness(wrist, typical, digit) for digit in others}
+    typical = max(others, key=lambda one: sum(alike[one][other] for other in others))
+    fits = {digit: alike[typical][digit] for digit in others}
     if named:
         fits = {d: max(fit, 0.6) for d, fit in fits.items() if digit_name(tree, d.chain) != "thumb"}
     row = sorted((digit for digit in fits if fits[digit] > 0.15), key=lambda digit: -fits[digit])[:5]
@@ -123,7 +138,7 @@ def _likeness(wrist: Array, one: Digit, other: Digit) -> float:
 
     palms = one.points[0] - wrist, other.points[0] - wrist
     return (
-        ramp(one.direction @ other.direction, 0.1, 0.8)
+        ramp(one.direction @ other.direction, 0.3, 0.88)
         * ramp(unit(palms[0]) @ unit(palms[1]), 0.1, 0.7)
         * ramp(ratio(length(palms[0]), length(palms[1])), 0.45, 0.8)
         * ramp(ratio(one.length, other.length), 0.15, 0.55)
@@ -149,7 +164,7 @@ def _row_fit(wrist: Array, row: list[Digit]) -> float:
     finger = max(float(np.mean([digit.length for digit in row])), TINY)
     gap = length(np.ptp(knuckles, axis=0)) / max(len(row) - 1, 1)
     onward = float(np.mean([digit.direction @ unit(palm) for digit in row]))
-    return ramp(onward, -0.5, 0.0) * ramp(gap / finger, 1.6, 1.0) * ramp(length(palm) / finger, 0.1, 0.3)
+    return ramp(onward, -0.1, 0.3) * ramp(gap / finger, 1.6, 1.0) * ramp(length(palm) / finger, 0.1, 0.3)
 
 
 def _thumb_likeness(wrist: Array, thumb: Digit, row: list[Digit]) -> float:
@@ -166,13 +181,19 @@ def _thumb_likeness(wrist: Array, thumb: Digit, row: list[Digit]) -> float:
         line = unit(across(_row_line(row), along))
         aside = ramp(abs(offset @ line) / max(np.abs(knuckles @ line).max(), TINY), 0.1, 0.6)
     size = thumb.length / max(float(np.mean([digit.length for digit in row])), TINY)
+    reach = _extent(thumb, wrist, along) / max(np.mean([_extent(digit, wrist, along) for digit in row]), TINY)
     return (
-        max(ramp(start, 0.85, 0.62), ramp(turn, 0.9, 0.7))
+        max(ramp(start, 0.85, 0.62), ramp(turn, 0.9, 0.7), ramp(reach, 0.78, 0.62))
         * aside
         * ramp(heading @ along, -0.7, -0.2)
         * ramp(start, -0.6, -0.1)
-        * ramp(size, 3.0, 1.8)
+        * ramp(size, 2.4, 1.3)
+        * (1 if len(thumb.chain) >= min(len(digit.segments) for digit in row) else 0.8)
     )
+
+
+def _extent(digit: Digit, wrist: Array, along: Array) -> float:
+    return float(((digit.points - wrist) @ along).max())
 
 
 def _row_line(row: list[Digit]) -> Array:

@@ -3,12 +3,15 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import Final, Literal
 
+import numpy as np
+
 from ...anatomy import Array
 from .hands import Hand
-from .tree import ROOT, TINY, Tree, across, length, ramp, unit
+from .tree import ROOT, Tree, length, ramp, unit
 
 Kind = Literal["arm", "leg"]
 
@@ -28,11 +31,11 @@ class Limb:
     points: tuple[Array, Array, Array]
     score: float
 
-    @property
+    @cached_property
     def length(self) -> float:
         return length(self.points[1] - self.points[0]) + length(self.points[2] - self.points[1])
 
-    @property
+    @cached_property
     def direction(self) -> Array:
         return unit(self.points[2] - self.points[0])
 
@@ -43,6 +46,8 @@ def limb_pairs(tree: Tree, kind: Kind, hands: dict[int, Hand]) -> list[tuple[Lim
     pairs = []
     for junction in (ROOT, *tree.bones):
         branches = [bone for bone in tree.children[junction] if tree.reach[bone] > 0.04 * tree.size]
+        ways = {bone: tree.reach[bone] for bone in branches}
+        branches = [a for a in ways if any(a != b and 0.35 < ways[a] / ways[b] < 2.9 for b in ways)]
         if len(branches) < 2 or junction in in_hands:
             continue
         limbs = [limb for bone in branches if (limb := _best_in_branch(tree, kind, bone, hands))]
@@ -95,18 +100,25 @@ def _limbs(tree: Tree, kind: Kind, path: list[int], hands: dict[int, Hand]) -> I
         if not tree.children[last]:
             ends.append((None, tree.end(last), -3.0))
     for end, point, ending in ends:
+        if (
+            end is not None
+            and not hand
+            and tree.distance(path[-2], end) < 0.02 * tree.size < tree.reach[path[0]]
+        ):
+            continue  # a bone of the face, or of a finger
         bones = path if end is None else path[:-1]
+        to_end = np.linalg.norm(tree.heads[bones] - point, axis=1).tolist()
         for upper, lower in combinations(range(len(bones)), 2):
-            points = (tree.heads[bones[upper]], tree.heads[bones[lower]], point)
-            score = ending + _shape(tree, kind, bones, upper, lower, points)
+            score = ending + _shape(tree, kind, bones, upper, lower, to_end)
             if score < -12:
                 continue
-            forearm = length(points[2] - points[1])
+            forearm = to_end[lower]
             if hand and kind == "arm":
                 score += 4 - min(3.0, (math.log(forearm / hand.length / 1.4) / 0.6) ** 2)
             elif end is not None:
                 score -= 4 * ramp(tree.reach[end] / forearm, 0.9, 2.0)
             score += _names(tree, kind, (bones[upper], bones[lower], end))
+            points = (tree.heads[bones[upper]], tree.heads[bones[lower]], point)
             yield Limb(bones[upper], bones[lower], end, points, score)
 
 
@@ -120,21 +132,30 @@ def _ending(tree: Tree, kind: Kind, path: list[int]) -> float:
     return ramp(onward, 0.9, 0.7) * (0.7 if kind == "leg" else -0.3)
 
 
-def _shape(
-    tree: Tree, kind: Kind, bones: list[int], upper: int, lower: int, points: tuple[Array, Array, Array]
-) -> float:
-    first, second = length(points[1] - points[0]), length(points[2] - points[1])
+def _shape(tree: Tree, kind: Kind, bones: list[int], upper: int, lower: int, to_end: list[float]) -> float:
+    """Up to 2 for a limb with its first joints at these places in `bones`, which lie `to_end` from its end."""
+    first, second = tree.distance(bones[upper], bones[lower]), to_end[lower]
     if min(first, second) <= max(0.2 * max(first, second), 0.01 * tree.size):
         return -math.inf
     cost = min(5.0, (math.log(first / second / 1.05) / 0.33) ** 2)
-    cost += 5 * ramp(tree.distance(bones[0], bones[upper]) / (first + second), 0.45, 1.0)
+    lead = tree.distance(bones[0], bones[upper]) / (first + second)
+    cost += 5 * (ramp(lead, 0.45, 1.0) if kind == "arm" else min(lead, 1.0))
     cost += 1.2 * (kind == "arm" and upper == 0)  # most arms have a clavicle
     for index in range(upper + 1, len(bones)):
-        if index != lower and tree.role(bones[index]) != "twist":
-            start, end = points[:2] if index < lower else points[1:]
-            stray = length(across(tree.heads[bones[index]] - start, unit(end - start)))
-            cost += 0.3 + min(8.0, (stray / max(length(end - start), TINY) / 0.07) ** 2)
+        if index == lower or tree.role(bones[index]) == "twist":
+            continue
+        to_middle = tree.distance(bones[index], bones[lower])
+        to_other, span = (
+            (tree.distance(bones[index], bones[upper]), first) if index < lower else (to_end[index], second)
+        )
+        cost += 0.3 + min(8.0, _stray(to_middle / span, to_other / span) / 0.07**2)
     return 2 - cost + 1e-3 * (upper - lower)
+
+
+def _stray(first: float, second: float) -> float:
+    """The squared distance from a segment of length 1, of a point at these distances from its ends."""
+    along = (first**2 - second**2 + 1) / 2
+    return min(first, second) ** 2 if not 0 < along < 1 else first**2 - along**2
 
 
 def _names(tree: Tree, kind: Kind, joints: tuple[int, int, int | None]) -> float:

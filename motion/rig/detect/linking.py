@@ -55,7 +55,7 @@ def _linked_by_names(tree: Tree) -> dict[int, int]:
         for limb in (_ARM, _LEG):
             parts = [part for roles in limb if (part := named(roles, side))]
             _link_parts(tree, parents, parts)
-            if side and parts and trunk:
+            if side and parts and trunk and _is_loose(tree, parts[0][0]):
                 _hang(tree, parents, parts[0][0], [bone for part in trunk[:3] for bone in part])
         hand = named(("hand",), side)
         for digit in DIGITS if hand else ():
@@ -65,6 +65,11 @@ def _linked_by_names(tree: Tree) -> dict[int, int]:
             if bones and not any(tree.role(bone) == "forearm" for bone in tree.path(bones[0])):
                 _hang(tree, parents, bones[0], hand)
     return parents
+
+
+def _is_loose(tree: Tree, bone: int) -> bool:
+    parent = tree.parents[bone]
+    return parent == ROOT or (tree.role(parent) == "root" and tree.distance(bone, parent) > 0.25 * tree.size)
 
 
 def _in_order(tree: Tree, bones: list[int]) -> list[int]:
@@ -95,8 +100,12 @@ def _hang(tree: Tree, parents: dict[int, int], bone: int, holders: list[int]) ->
             found.append(parents[found[-1]])
         return found
 
+    def distance(holder: int) -> float:
+        ends = [holder, *(other for other in holders if parents[other] == holder)][:2]
+        return length(tree.heads[ends].mean(axis=0) - tree.heads[bone])
+
     if not set(ancestors(bone)) & set(holders) and not any(bone in ancestors(holder) for holder in holders):
-        parents[bone] = min(holders, key=lambda holder: tree.distance(bone, holder))
+        parents[bone] = min(holders, key=distance)
 
 
 def _linked_by_axes(tree: Tree) -> dict[int, int]:

@@ -13,21 +13,10 @@ from ...anatomy import DIGITS, SIDES, Side
 
 # Of several roles in one name the first wins: LeftHandIndex1 is a finger and IndexToe1 is a toe.
 ROLES: Final = (
-    *("other", "toe", "twist", "eye", "spine", "foot", *DIGITS, "metacarpal", "finger", "forearm"),
-    *(
-        "upper_arm",
-        "clavicle",
-        "shoulder",
-        "hand",
-        "arm",
-        "thigh",
-        "shin",
-        "leg",
-        "head",
-        "neck",
-        "hips",
-        "root",
-    ),
+    *("other", "toe", "neck", "twist", "eye", "spine", "foot"),
+    *(*DIGITS, "metacarpal", "finger"),
+    *("forearm", "upper_arm", "clavicle", "shoulder", "hand", "arm"),
+    *("thigh", "shin", "leg", "head", "hips", "root"),
 )
 _TOKEN: Final = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 

@@ -1,12 +1,13 @@
 """A skeleton as detection sees it: joint positions in world space and a hierarchy that may be repaired."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import Final
 
 import numpy as np
 
 from ...anatomy import Array
-from ..skeleton import Skeleton
+from ..skeleton import Skeleton, Skin
 from .names import Hint
 
 ROOT: Final = -1  # the parent of every root bone; it indexes the last entry of `children`
@@ -37,9 +38,12 @@ class Tree:
     def __init__(self, skeleton: Skeleton, hints: Sequence[Hint], parents: dict[int, int]) -> None:
         self.skeleton, self.hints, self.parents = skeleton, hints, parents
         self.heads, self.tails = skeleton.heads, skeleton.tails
+        self._points = self.heads.tolist()
         self.mirrored = bool(np.linalg.det(skeleton.world) < 0)
         count = len(skeleton.names)
-        self.weights = np.bincount(skeleton.skin.bones, minlength=count) if skeleton.skin else np.zeros(count)
+        skin = skeleton.skin or Skin(np.empty((0, 3)), np.empty(0, dtype=np.int64))
+        self.weights = np.bincount(skin.bones, minlength=count)  # how many vertices each bone moves most
+        self._skins = np.split(skin.points[np.argsort(skin.bones)], np.cumsum(self.weights)[:-1])
         self.children: list[list[int]] = [[] for _ in range(count + 1)]
         for bone, parent in parents.items():
             self.children[parent].append(bone)
@@ -50,7 +54,7 @@ class Tree:
             self.reach[bone] = max((self.way(bone, child) for child in self.children[bone]), default=0.0)
 
     def distance(self, first: int, second: int) -> float:
-        return length(self.heads[first] - self.heads[second])
+        return math.dist(self._points[first], self._points[second])
 
     def way(self, bone: int, child: int) -> float:
         """The longest way from `bone` through `child`."""
@@ -80,11 +84,12 @@ class Tree:
         return shared[-1] if shared else ROOT
 
     def skin(self, bones: Iterable[int]) -> Array:
-        skin = self.skeleton.skin
-        return skin.points[np.isin(skin.bones, list(bones))] if skin else np.empty((0, 3))
+        return np.concatenate([self._skins[bone] for bone in bones])
 
     def end(self, bone: int) -> Array:
         """Where a bone without children ends, by its skin or else its tail."""
-        if self.weights[bone]:
-            return 2 * self.skin([bone]).mean(axis=0) - self.heads[bone]
-        return self.tails[bone]
+        if not self.weights[bone]:
+            return self.tails[bone]
+        offsets = self.skin([bone]) - self.heads[bone]
+        direction = unit(offsets.mean(axis=0))
+        return self.heads[bone] + direction * (offsets @ direction).max()

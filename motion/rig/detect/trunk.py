@@ -6,7 +6,7 @@ import numpy as np
 
 from ...anatomy import Array
 from .figure import Figure, middle
-from .tree import ROOT, TINY, Tree, across, length
+from .tree import ROOT, Tree, across, length
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,15 @@ def find_trunk(tree: Tree, figure: Figure, line: Array, up: Array) -> Trunk:
     chest = tree.junction(figure.arms[0].upper, figure.arms[-1].upper)
     if len(figure.arms) == 1:
         path = [bone for bone in tree.path(chest) if bone in midline]
-        chest = ([ROOT, *path] + [bone for bone in path if len(tree.children[bone]) > 1][1:])[-1]
+        forks = [bone for bone in path if len(tree.children[bone]) > 1]
+        chest = forks[-1] if len(forks) > 1 else path[-1] if path else ROOT
     if chest == ROOT:
         return Trunk()
     column = tree.path(chest)
     arms = {bone for arm in figure.arms for bone in tree.path(arm.upper, chest)}
-    above = _up_to_head(tree, chest, midline - arms, up)
+    # A rig that has end bones on its toes has one on top of its head.
+    end_bones = any(leg.end is not None and len(tree.below(leg.end)) > 1 for leg in figure.legs)
+    above = _up_to_head(tree, chest, midline - arms, up, end_bones)
     hips = _hips(tree, figure, column, up) if figure.legs or above else None
     spine = [] if hips is None else column[column.index(hips) + 1 :]
     neck = above[:-1]
@@ -69,13 +72,13 @@ def _hips(tree: Tree, figure: Figure, column: list[int], up: Array) -> int | Non
     return junction
 
 
-def _up_to_head(tree: Tree, chest: int, midline: set[int], up: Array) -> list[int]:
+def _up_to_head(tree: Tree, chest: int, midline: set[int], up: Array, end_bones: bool) -> list[int]:
     """The neck's bones and then the head; empty without a head."""
     named = [
         b for b in tree.below(chest) if tree.role(b) == "head" and not tree.hints[b].tip and b in midline
     ]
     if named:
-        return [bone for bone in tree.path(named[0], chest) if tree.role(bone) != "twist"]
+        return tree.path(named[0], chest)
     path = [chest]
     while rising := [
         child
@@ -84,16 +87,20 @@ def _up_to_head(tree: Tree, chest: int, midline: set[int], up: Array) -> list[in
     ]:
         path.append(max(rising, key=lambda child: (len(tree.below(child)), tree.heads[child] @ up)))
     path = path[1:]
+    if len(path) > 2 and end_bones and not tree.children[path[-1]]:
+        path.pop()
     if not path:
         return []
     # The head carries the face and hair, or else the most skin.
-    skin = tree.weights[path] / max(tree.weights[path].max(), 1)
+    own = tree.weights[path]
+    own[-1] += tree.weights[tree.below(path[-1])].sum()
+    skin = own / max(own.max(), 1)
     scores = [
         min(len(tree.children[bone]) - 1, 3) * (len(tree.children[bone]) > 1) for bone in path
     ] + 4 * skin
     if scores.max() > 0:
         return path[: int(scores.argmax()) + 1]
-    marker = len(path) > 2 and tree.distance(*path[-2:]) > 1.3 * tree.distance(*path[-3:-1])
+    marker = not end_bones and len(path) > 2 and tree.distance(*path[-2:]) > 1.3 * tree.distance(*path[-3:-1])
     return path[:-1] if marker or (len(path) > 1 and tree.hints[path[-1]].tip) else path
 
 
@@ -122,5 +129,6 @@ def _eyes(tree: Tree, head: int, line: Array) -> tuple[int, ...]:
 def _is_ball(tree: Tree, bone: int) -> bool:
     if tree.weights[bone] < 24:
         return False
-    radii = np.linalg.norm(tree.skin([bone]) - tree.heads[bone], axis=1)
-    return bool(radii.std() / max(radii.mean(), TINY) < 0.12)
+    offsets = tree.skin([bone]) - tree.heads[bone]
+    radii = np.linalg.norm(offsets, axis=1)
+    return bool(radii.std() < 0.12 * radii.mean() and np.ptp(offsets, axis=0).min() > 0.7 * radii.mean())
