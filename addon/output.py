@@ -5,9 +5,12 @@ import io
 import json
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TextIO
+
+from ..workflows.stimuli.progress import Progress
 
 _results: TextIO | None = None
 
@@ -50,3 +53,31 @@ def show_json(value: object) -> None:
 def note(text: str) -> None:
     """Print a warning or a line of progress."""
     print(text, file=sys.stderr, flush=True)
+
+
+class StatusLine:
+    """One changing line on a terminal. In a log, a line for each stage and then one now and then."""
+
+    def __init__(self) -> None:
+        self._live = sys.stderr.isatty()
+        self._shown, self._stage, self._when = "", "", 0.0
+
+    def __enter__(self) -> "StatusLine":
+        return self
+
+    def __call__(self, progress: Progress) -> None:
+        due = time.monotonic() - self._when > (0.25 if self._live else 5) or progress.stage != self._stage
+        if due and str(progress) != self._shown:
+            self._write(str(progress))
+            self._stage, self._when = progress.stage, time.monotonic()
+
+    def __exit__(self, *_: object) -> None:
+        if self._live:
+            self._write("")
+
+    def _write(self, line: str) -> None:
+        if self._live:
+            print(f"\r{line:{len(self._shown)}}\r", end="", file=sys.stderr, flush=True)
+        else:
+            note(line)
+        self._shown = line

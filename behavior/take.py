@@ -40,6 +40,8 @@ class Take:
     seed: int = 0
     life: float | None = None
     loop: bool = False
+    rerolls: tuple[float, ...] = ()  # seconds; the gesture nearest to each is made afresh
+    accents: bool = True  # False keeps torso and head independent of the gestures, as Hu et al. do
     language: str | None = None  # the text rules, by code or file; None tells the language from the words
     pointing: Pointing = "kopp"
     automatic: bool = True  # False leaves speech without gestures, other than a script's and `cues`

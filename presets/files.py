@@ -72,20 +72,33 @@ def parse_json(text: str, origin: object) -> Any:
         raise MienError(f"{origin}: its JSON is nested too deeply or holds an endless number.") from error
 
 
-@contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """Yield a hidden path with the same suffix beside `path`; it takes that name only on success."""
+def _unwritable(path: Path, error: OSError) -> MienError:
+    return MienError(
+        f"{path}: cannot be written ({error.strerror or error}). Choose another folder or free some space."
+    )
+
+
+def check_writable(path: Path) -> Path:
+    """Make sure that files can be made beside `path`. Returns an unused hidden path there, with its suffix."""
     partial = path.with_name(f".partial-{secrets.token_hex(4)}{path.suffix}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         partial.touch()
         partial.unlink()
+    except OSError as error:
+        raise _unwritable(path, error) from error
+    return partial
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """Yield a hidden path with the same suffix beside `path`; it takes that name only on success."""
+    partial = check_writable(path)
+    try:
         yield partial
         partial.replace(path)
     except OSError as error:
-        raise MienError(
-            f"{path}: cannot be written ({error.strerror or error}). Choose another folder or free some space."
-        ) from error
+        raise _unwritable(path, error) from error
     finally:
         if os.path.lexists(partial):
             partial.unlink()

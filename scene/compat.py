@@ -39,3 +39,29 @@ def all_strips(scene: Any) -> list[Any]:
     if editor is None:
         return []
     return list(editor.strips_all if hasattr(editor, "strips_all") else editor.sequences_all)
+
+
+def new_curves(action: Any, owner: Any) -> Any:
+    """A function (data path, index, group) that adds a curve for `owner` to a new, empty action."""
+    if not hasattr(action, "slots") or bpy.app.version < (4, 4):
+        return lambda path, index, group: action.fcurves.new(path, index=index, action_group=group)
+    slot = action.slots.new(owner.id_type, owner.name)
+    bag = action.layers.new("Layer").strips.new(type="KEYFRAME").channelbag(slot, ensure=True)
+
+    def add(path: str, index: int, group: str) -> Any:
+        curve = bag.fcurves.new(path, index=index)
+        curve.group = bag.groups.get(group) or bag.groups.new(group)
+        return curve
+
+    return add
+
+
+def slot_of(player: Any) -> Any:
+    """The action slot of a strip or of animation data; None before Blender 4.4."""
+    return getattr(player, "action_slot", None)
+
+
+def play_slot(player: Any, slot: Any = None) -> None:
+    """Make a strip or animation data play `slot`, or its action's first. Without one, nothing moves."""
+    if hasattr(player, "action_slot") and len(player.action.slots):
+        player.action_slot = slot or player.action.slots[0]

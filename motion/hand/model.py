@@ -34,8 +34,8 @@ CHANNELS: Final = (
     *(f"{finger}.{angle}" for angle in ("mcp.flex", "mcp.abd", "pip.flex", "dip.flex") for finger in FINGERS),
 )
 
-# Abduction is wide enough for Table III's 35° between neighbours and 70° between thumb and index.
-LOW: Final = np.array([-70, -15, 0, -10, -15, *[-45] * 4, *[-70] * 4, *[0] * 4, *[0] * 4], dtype=float)
+# Abduction is wide enough for Table III's 35° between neighbours and the thumb's 70°.
+LOW: Final = np.array([-45, -15, 0, -10, -15, *[-45] * 4, *[-70] * 4, *[0] * 4, *[0] * 4], dtype=float)
 HIGH: Final = np.array([60, 65, 130, 55, 80, *[90] * 4, *[50] * 4, *[100] * 4, *[80] * 4], dtype=float)
 NAMED_MOTION_MCP: Final = 100.0
 

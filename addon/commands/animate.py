@@ -1,0 +1,110 @@
+"""`mien animate`."""
+
+import argparse
+import re
+from pathlib import Path
+
+from ...behavior.bml.writing import write_bml
+from ...behavior.take import Take
+from ...motion.cues import PointCue
+from ..output import StatusLine, note, show
+
+
+def _numbers(text: str) -> dict[str, float]:
+    """`name=number` pairs. A comma between digits is a decimal comma."""
+    result = {}
+    for pair in filter(None, (part.strip() for part in re.split(r"[;,](?!\d)", text.replace("−", "-")))):
+        name, _, value = pair.partition("=")
+        try:
+            result[name.strip().lower()] = float(value.replace(",", "."))
+        except ValueError:
+            raise argparse.ArgumentTypeError(
+                f"'{pair}' is not NAME=NUMBER, such as extraversion=0.5"
+            ) from None
+    return result
+
+
+def _point(text: str) -> PointCue:
+    place, _, time = text.replace("−", "-").partition("@")
+    try:
+        x, y, z = map(float, place.split(","))
+        return PointCue(float(time.strip().removesuffix("s")), (x, y, z))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"'{text}' is not X,Y,Z@SECONDS, such as 1,-2,1.5@3") from None
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    # Without this, argparse takes `--point -1,0,1@2` for an unknown option.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
+    add = parser.add_argument
+    add(
+        "rig", metavar="RIG", help="a .blend, .glb, .gltf, .vrm, .fbx or .bvh file, or hand, mannequin, human"
+    )
+    add("-o", "--out", required=True, type=Path, help="a .blend, .glb, .fbx, .bvh or .mp4 file")
+    add("--armature", metavar="NAME", help="which armature, in a file with several")
+    add = parser.add_argument_group("personality").add_argument
+    add("--preset", metavar="NAME|FILE", help="a style, such as high-extraversion")
+    add("--traits", type=_numbers, action="append", default=[], metavar="NAME=N,…", help="each from -1 to 1")
+    add(
+        "--style",
+        type=_numbers,
+        action="append",
+        default=[],
+        metavar="NAME=N,…",
+        help="override style values",
+    )
+    add("--pose", metavar="NAME", help="hold one hand shape, such as fist")
+    add("--motion", metavar="NAME", help="play one finger motion, such as flexion-large-fast")
+    add("--posture", metavar="NAME", help="where the arms rest: sides, folded, behind, hips or seated")
+    add("--life", type=float, metavar="0…1", help="secondary motion: 1, or 0 with --pose or --motion")
+    add("--seed", type=int, default=0, help="another seed gives another performance")
+    add = parser.add_argument_group("speech and cues").add_argument
+    add("--script", type=Path, metavar="FILE", help="text with gestures, in Hu et al.'s format")
+    add("--speaker", metavar="A", help="whose part of the script to play")
+    add("--adapted", action="store_true", help="play the script's adapted version")
+    add("--words", type=Path, metavar="FILE", help="word timings: TextGrid, JSON, SRT, WebVTT or CSV")
+    add("--audio", type=Path, metavar="FILE", help="a recording of the speech")
+    add("--text", type=Path, metavar="FILE", help="what is said")
+    add("--voice", metavar="NAME", help="a Piper voice that speaks the script or text")
+    add("--language", metavar="CODE|FILE", help="the rules that pick gestures from the text")
+    add("--pointing", choices=("kopp", "hu"), default="kopp", help="whose timing a script's pointing takes")
+    add("--bml", type=Path, metavar="FILE", help="behaviour in BML 1.0")
+    add("--point", type=_point, action="append", default=[], metavar="X,Y,Z@SECONDS", help="in world metres")
+    add = parser.add_argument_group("the take").add_argument
+    add("--parts", choices=("fingers", "arms", "body"), type=str.lower, help="what to animate")
+    add("--side", choices=("left", "right", "both"), type=str.lower, default="both")
+    add("--seconds", type=float, metavar="S", help="the length; by default, as long as the content")
+    add("--fps", type=float, default=30.0, metavar="N", help="frames a second (30)")
+    add("--loop", action="store_true", help="end as it starts, for a game's idle")
+    add("--engine", default="fast", type=str.lower, metavar="NAME", help="fast, workbench, eevee or cycles")
+    add("--camera", type=str.lower, metavar="NAME", help="palm, front, side, three-quarter or scene")
+    add("--write-bml", type=Path, metavar="FILE", help="also write the take's cues and words as BML")
+
+
+def run(args: argparse.Namespace) -> None:
+    from ...workflows.produce import produce
+
+    same = "preset pose motion posture life seed script speaker adapted words audio text voice language"
+    same += " pointing bml parts side seconds fps loop"
+    take = Take(
+        traits={name: value for each in args.traits for name, value in each.items()},
+        style={name: value for each in args.style for name, value in each.items()},
+        cues=tuple(args.point),
+        **{name: getattr(args, name) for name in same.split()},
+    )
+    with StatusLine() as status:
+        result = produce(
+            args.rig,
+            args.out,
+            take,
+            armature=args.armature,
+            engine=args.engine,
+            camera=args.camera,
+            show=status,
+        )
+    if args.write_bml:
+        write_bml(args.write_bml, result.cues, result.words)
+    for warning in result.warnings:
+        note(f"Warning: {warning}")
+    frames = result.frame_end - result.frame_start + 1
+    show(f"{args.out}: {result.parts}, {frames} frames, {frames / take.fps:.1f} s")

@@ -1,0 +1,91 @@
+"""The arm's channels, its joint limits, and two-bone IK with a swivel angle.
+
+Vectors are in one side's body space: x outward, y up, z forward. A segment's frame has the hand's
+columns: toward the thumb, along the bone, out of the palm.
+"""
+
+from dataclasses import dataclass
+from typing import Final
+
+import numpy as np
+
+from .anatomy import Array
+from .lexicon import ARM_CM, SHOULDER_CM
+from .rotations import about, across, length, transposed, unit
+
+WRIST: Final = slice(0, 3)  # centimetres on the lexicon's reference body
+TURN: Final = slice(3, 6)
+PRONATION, FLEX, DEVIATION, SWIVEL = range(3, 7)
+ACTIVE: Final = 7  # 0 at rest, 1 while gesturing
+AIM: Final = 8  # 1 while the index is on its target
+WIDTH: Final = 9
+CHANNELS: Final = ("wrist.x", "wrist.y", "wrist.z", "pronation", "wrist.flex", "wrist.deviation", "swivel")
+
+# Pronation, wrist flexion and radial deviation.
+TURN_LOW: Final = np.array([-85.0, -70.0, -35.0])
+TURN_HIGH: Final = np.array([70.0, 75.0, 20.0])
+ELBOW_LIMIT: Final = 145.0
+SHOULDER: Final = np.array([SHOULDER_CM, 0.0, 0.0])
+UPPER_CM: Final = 0.535 * ARM_CM
+
+
+@dataclass(frozen=True, eq=False)
+class Limb:
+    """A solved limb, from its root."""
+
+    joint: Array  # elbow or knee, (..., 3)
+    end: Array  # wrist or ankle, as near to the goal as the limb allows
+    upper: Array  # (..., 3, 3)
+    lower: Array  # with no pronation
+
+
+def segment_frame(along: Array, hinge: Array) -> Array:
+    return np.stack([np.cross(along, hinge), along, -hinge], -1)
+
+
+def bend(goal: Array, toward: Array, hinge: Array, upper: float, lower: float, ease: float = 0.0) -> Limb:
+    """Reach `goal` with the middle joint on the side `toward`; that and `hinge` are across the goal.
+
+    The last `ease` of the full length is approached gradually, so that the joint never snaps straight.
+    """
+    full = upper + lower
+    nearest = np.sqrt(upper**2 + lower**2 + 2 * upper * lower * np.cos(np.radians(ELBOW_LIMIT)))
+    distance = np.clip(length(goal), nearest, None if ease else full)[..., None]
+    if ease:
+        beyond = np.maximum(distance - full * (1 - ease), 0)
+        distance += 0.9 * ease * full * np.tanh(beyond / (0.9 * ease * full)) - beyond
+    axis = unit(goal)
+    along = (distance**2 + upper**2 - lower**2) / (2 * distance)
+    joint = axis * along + toward * np.sqrt(np.maximum(upper**2 - along**2, 0))
+    end = axis * distance
+    return Limb(joint, end, segment_frame(unit(joint), hinge), segment_frame(unit(end - joint), hinge))
+
+
+def reach(goal: Array, swivel: Array, upper: float, lower: float) -> Limb:
+    """Reach `goal` from the shoulder. With no swivel the elbow hangs as if the arm had swung from ahead."""
+    axis = unit(goal)
+    pivot = axis + np.array([0.0, 0.0, 1.0])
+    pivot /= np.maximum(pivot[..., 2:], 0.05)
+    down = unit(across(np.array([0.0, -1.0, 0.0]) + axis[..., 1:2] * pivot, axis))
+    out = np.cross(axis, down)
+    cosine, sine = np.cos(np.radians(swivel))[..., None], np.sin(np.radians(swivel))[..., None]
+    return bend(goal, cosine * down + sine * out, cosine * out - sine * down, upper, lower, ease=0.015)
+
+
+def reference(wrist: Array, swivel: Array) -> Limb:
+    """The reference body's arm, for planning without a rig."""
+    return reach(wrist - SHOULDER, swivel, UPPER_CM, ARM_CM - UPPER_CM)
+
+
+def hand_frame(forearm: Array, turn: Array) -> Array:
+    """The hand's frame from the forearm's and (pronation, flexion, deviation)."""
+    return forearm @ about(1, -turn[..., 0]) @ about(0, turn[..., 1]) @ about(2, -turn[..., 2])
+
+
+def turn_of(forearm: Array, hand: Array) -> Array:
+    """The (pronation, flexion, deviation) that `hand_frame` needs for `hand`, whatever the limits."""
+    local = transposed(forearm) @ hand
+    pronation = np.arctan2(-local[..., 0, 2], local[..., 2, 2])
+    flexion = np.arcsin(np.clip(-local[..., 1, 2], -1, 1))
+    deviation = np.arctan2(-local[..., 1, 0], local[..., 1, 1])
+    return np.degrees(np.stack([pronation, flexion, deviation], -1))

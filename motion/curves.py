@@ -1,0 +1,137 @@
+"""Curves over time: slow-in and slow-out through knots, filters, and seeded drift."""
+
+import zlib
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+
+from .anatomy import Array
+
+
+def ease(share: Array) -> Array:
+    """The minimum-jerk way from 0 to 1, which starts and ends with no speed and no acceleration."""
+    s = np.clip(share, 0, 1)
+    return s**3 * (10 + s * (6 * s - 15))
+
+
+def mix(a: Array, b: Array, share: Array | float) -> Array:
+    return a + (b - a) * share
+
+
+@dataclass
+class Curve:
+    """A vector that passes through knots with continuous velocity and acceleration.
+
+    It comes to rest at every knot but those added with `through`.
+    """
+
+    times: list[float] = field(default_factory=list)
+    values: list[Array] = field(default_factory=list)
+    stops: list[bool] = field(default_factory=list)
+
+    def to(self, time: float, value: Array, *, through: bool = False) -> None:
+        """Add a knot. One that is no later than the last is left out."""
+        if not self.times or time > self.times[-1] + 1e-3:
+            self.times.append(time)
+            self.values.append(value)
+            self.stops.append(not through)
+
+    def hold(self, until: float) -> None:
+        self.to(until, self.values[-1])
+
+    def along(self, times: Array, values: Array) -> None:
+        """Move through several knots in one movement, from rest at the first to rest at the last."""
+        for index, (time, value) in enumerate(zip(times, values, strict=True)):
+            self.to(float(time), value, through=0 < index < len(times) - 1)
+
+    def sample(self, times: Array) -> Array:
+        """Values at `times`, (n, c). Times of shape (n, c) sample each channel at its own time."""
+        knots, values = np.array(self.times), np.array(self.values)
+        if len(knots) == 1:
+            return np.tile(values[0], (len(times), 1))
+        speeds, accelerations = np.zeros_like(values), np.zeros_like(values)
+        for first, last in pairwise(np.flatnonzero([True, *self.stops[1:-1], True])):
+            if last - first > 1:
+                run = slice(first, last + 1)
+                speeds[first + 1 : last], accelerations[first + 1 : last] = _flow(knots[run], values[run])
+        each = times[:, None] if times.ndim == 1 else times
+        at = np.clip(np.searchsorted(knots, each, side="right") - 1, 0, len(knots) - 2)
+        span = knots[at + 1] - knots[at]
+        s = np.clip((each - knots[at]) / span, 0, 1)
+        channel = np.arange(values.shape[1])
+        result = mix(values[at, channel], values[at + 1, channel], ease(s))
+        if not all(self.stops):
+            r = 1 - s
+            result += span * s * r**3 * ((1 + 3 * s) * speeds[at, channel])
+            result -= span * r * s**3 * ((1 + 3 * r) * speeds[at + 1, channel])
+            result += (
+                (span * s * r) ** 2
+                / 2
+                * (r * accelerations[at, channel] + s * accelerations[at + 1, channel])
+            )
+        return result
+
+
+def _flow(times: Array, values: Array) -> tuple[Array, Array]:
+    """Velocity and acceleration at the inner knots of the cubic spline that starts and ends at rest."""
+    spans = np.diff(times)[:, None]
+    slopes = np.diff(values, axis=0) / spans
+    before, after = spans[:-1, 0], spans[1:, 0]
+    system = np.diag(2 * (before + after)) + np.diag(before[:-1], 1) + np.diag(after[1:], -1)
+    speeds = np.linalg.solve(system, 3 * (spans[1:] * slopes[:-1] + spans[:-1] * slopes[1:]))
+    following = np.concatenate([speeds[1:], np.zeros_like(speeds[:1])])
+    return speeds, (6 * slopes[1:] - 4 * speeds - 2 * following) / spans[1:]
+
+
+def convolved(values: Array, kernel: Array, ahead: int) -> Array:
+    """`values` (n, ...) filtered over time by a kernel whose first `ahead` taps see the future."""
+    padded = np.concatenate([values[[0] * (len(kernel) - 1 - ahead)], values, values[[-1] * ahead]])
+    windows = np.lib.stride_tricks.sliding_window_view(padded, len(kernel), axis=0)
+    return windows @ kernel[::-1]
+
+
+def smoothed(values: Array, frames: float) -> Array:
+    """A Gaussian blur over time, with a deviation of `frames`."""
+    reach = max(1, round(2.5 * frames))
+    kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / max(frames, 1e-3)) ** 2)
+    return convolved(values, kernel / kernel.sum(), reach)
+
+
+def envelope(values: Array, frames: float) -> Array:
+    """A smooth curve that stays at or above `values` (n, ...), so a correction starts before it is due."""
+    reach = max(1, round(2 * frames))
+    padded = np.concatenate([values[[0] * reach], values, values[[-1] * reach]])
+    return smoothed(np.lib.stride_tricks.sliding_window_view(padded, 2 * reach + 1, axis=0).max(-1), frames)
+
+
+def trailing(values: Array, fps: float, delay: float = 0.07) -> Array:
+    """How something loosely attached follows `values`: late, and with a small overshoot."""
+    times = np.arange(max(2, round(8 * delay * fps))) / fps
+    kernel = np.exp(-times / (1.6 * delay)) * np.sin(1.15 * times / delay)
+    return convolved(values, kernel / kernel.sum(), 0) if kernel.sum() > 1e-3 else values
+
+
+def stream(seed: int, *labels: object) -> np.random.Generator:
+    """The random numbers of one purpose, which no other purpose disturbs and every machine repeats."""
+    return np.random.default_rng([seed % (1 << 64), zlib.crc32("/".join(map(str, labels)).encode())])
+
+
+def drift(random: np.random.Generator, times: Array, period: float, channels: int) -> Array:
+    """Smooth wandering within about ±1 that never repeats, (n, channels). A longer take only extends it."""
+    position = times[:, None] / period + random.random(channels)
+    knots = random.uniform(-1.4, 1.4, (int(position.max()) + 4, channels))
+    at = position.astype(int)
+    s = position - at
+    weights = ((1 - s) ** 3, 3 * s**3 - 6 * s**2 + 4, -3 * s**3 + 3 * s**2 + 3 * s + 1, s**3)
+    return np.sum([w * knots[at + i, np.arange(channels)] for i, w in enumerate(weights)], axis=0) / 6
+
+
+def looped(values: Array, frames: int) -> Array:
+    """`values` with its last `frames` eased so that it ends with the value and velocity of its start."""
+    frames = min(frames, len(values) // 2)
+    if frames < 1:
+        return values
+    arrival = 2 * values[0] - values[frames::-1]
+    share = ease(np.linspace(0, 1, frames + 1)).reshape(-1, *[1] * (values.ndim - 1))
+    return np.concatenate([values[: -frames - 1], mix(values[-frames - 1 :], arrival, share)])

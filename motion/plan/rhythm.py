@@ -1,0 +1,109 @@
+"""Which cues a style plays: beats of its own when there is no script, fewer for an introvert."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+from typing import Final
+
+from .. import lexicon
+from ..anatomy import Hands, Side
+from ..cues import Cue, GestureCue, PointCue
+from ..curves import stream
+from ..style import VALUES, Style
+
+FULL_RATE: Final = 32.0  # gestures a minute of the pattern below, and of Table VII's extravert
+_HALF_RATE: Final = FULL_RATE / 2
+_LEAD_IN: Final = 0.9
+_RUN_OUT: Final = 1.9  # from the last stroke's start until the hands are back at rest
+_ADAPTOR_LEAD: Final = 1.3
+_ADAPTOR_GAP: Final = 3.6
+
+
+def _kept(index: int, share: float) -> bool:
+    """Keeps the first of a series, and then evenly as many as make up `share`."""
+    return math.ceil((index + 1) * share - 1e-9) > math.ceil(index * share - 1e-9)
+
+
+def _beat(seed: int, time: float, hands: Hands, variation: int = 0) -> GestureCue:
+    beats = lexicon.bundled("beat")
+    first = int(stream(seed, "beat", round(time * 1000)).random() * len(beats))
+    return GestureCue(
+        time, beats[(first + 3 * variation) % len(beats)].name, hands, None, False, variation, False
+    )
+
+
+def own_beats(style: Style, seconds: float, seed: int, sides: Sequence[Side]) -> list[GestureCue]:
+    """Phrases of beats with idle time between.
+
+    Every style draws from one pattern and a lower rate leaves beats out, so two styles with the same seed
+    differ only in what the style says.
+    """
+    pace = min(1.0, FULL_RATE / max(style.gesture_rate, 1e-9))
+    cues: list[GestureCue] = []
+    time, index = _LEAD_IN, 0
+    for phrase in count():
+        random = stream(seed, "phrase", phrase)
+        choices: tuple[Hands, ...] = ("both", "right", "both", "left" if random.random() < 0.5 else "right")
+        hands = sides[0] if len(sides) == 1 else choices[phrase % 4]
+        for _ in range(3 + int(random.random() * 3)):
+            if time > seconds - min(_RUN_OUT, 0.55 * seconds):
+                return cues
+            if _kept(index, style.gesture_rate / FULL_RATE):
+                cues.append(_beat(seed, round(time, 3), hands))
+            time, index = time + pace * random.uniform(0.95, 1.35), index + 1
+        time += pace * random.uniform(2.5, 3.3)
+    return cues
+
+
+def thinned(cues: Sequence[Cue], style: Style) -> list[Cue]:
+    """A script's cues for this style: all of them at the neutral rate or above, half at the introvert's."""
+    neutral = VALUES["gesture_rate"].neutral
+    rate = style.gesture_rate
+    share = (
+        rate / FULL_RATE if rate <= _HALF_RATE else 0.5 + 0.5 * (rate - _HALF_RATE) / (neutral - _HALF_RATE)
+    )
+    index = count()
+    return [
+        cue
+        for cue in sorted(cues, key=lambda each: each.time)
+        if not (isinstance(cue, GestureCue) and cue.droppable) or _kept(next(index), share)
+    ]
+
+
+def self_adaptors(cues: Sequence[Cue], style: Style, seconds: float, seed: int) -> list[GestureCue]:
+    """Scratching, wringing and such, in the style's share of the pauses between `cues`."""
+    if style.adaptors == 0:
+        return []
+    busy = sorted(cue.time for cue in cues if isinstance(cue, GestureCue | PointCue))
+    starts: list[float] = []
+    for before, after in zip([-0.3, *busy], [*busy, seconds + 0.3], strict=True):
+        starts += [
+            before + _ADAPTOR_LEAD + 6.0 * i
+            for i in range(math.floor((after - before - _ADAPTOR_GAP) / 6) + 1)
+        ]
+    adaptors = lexicon.bundled("adaptor")
+    first = int(stream(seed, "adaptors").random() * len(adaptors))
+    chosen = [time for index, time in enumerate(starts) if _kept(index, style.adaptors)]
+    return [
+        GestureCue(
+            round(time, 3),
+            adaptors[(first + 4 * i) % len(adaptors)].name,
+            "left" if i % 3 == 1 else "right",
+            1.6 / style.duration,
+            droppable=False,
+        )
+        for i, time in enumerate(chosen)
+    ]
+
+
+def rerolled(cues: Sequence[Cue], times: Sequence[float], seed: int, *, choose: bool) -> list[Cue]:
+    """`cues` with a new variation of the gesture nearest to each time; `choose` also picks another beat."""
+    result = list(cues)
+    for time in times:
+        gestures = [(abs(cue.time - time), i) for i, cue in enumerate(result) if isinstance(cue, GestureCue)]
+        if gestures and isinstance(cue := result[(i := min(gestures)[1])], GestureCue):
+            result[i] = replace(cue, variation=cue.variation + 1)
+            if choose and lexicon.gesture(cue.name).category == "beat":
+                result[i] = _beat(seed, cue.time, cue.hands, cue.variation + 1)
+    return result

@@ -1,0 +1,205 @@
+"""A cue's stroke as keys of arm channels, with the style's size, position and tempo."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Final
+
+import numpy as np
+
+from .. import arm, lexicon
+from ..anatomy import Array, Hands, Point, Side, sides_of
+from ..cues import GestureCue, PointCue, Track
+from ..curves import mix, stream
+from ..hand import library
+from ..lexicon import ARM_CM, Path
+from ..rotations import across, dot, length, unit
+from ..style import Style
+
+# Where a world target is at some times, in centimetres of the reference body, with x to its left.
+Locate = Callable[[Point | Track, Array], Array]
+Touch = tuple[str, bool]  # a place, and whether the palm touches it
+
+# Hu et al.'s adaptation.
+ADAPTED_OFFSET: Final = np.array([18.0, 10.0, 10.0])
+ADAPTED_SCALE: Final = 1.5
+ADAPTED_SPEED: Final = 1.25
+
+POINT_SECONDS: Final = 0.4
+_COMFORT: Final = 0.93  # gestures stop short of the joint limits
+
+
+@dataclass(eq=False)
+class Stroke:
+    """One hand's part in one cue."""
+
+    name: str
+    label: str  # names its random stream
+    order: int  # the cue's place among the take's cues, shared by both hands
+    variation: int
+    start: float
+    end: float
+    at: Array  # (k,) from 0 to 1
+    keys: Array  # (k, arm.WIDTH)
+    shapes: Array | None = None  # (k, hand width); None leaves the fingers to the style
+    touches: dict[Touch, Array] = field(default_factory=dict)  # each (k,)
+    target: Point | Track | None = None
+    hold: float = 0.3
+    lingers: bool = True  # held until the next stroke if that comes soon
+    out_of_reach: float = 0.0  # centimetres lost to the arm's length
+
+
+def outward(side: Side) -> Array:
+    """Factors between a side's body space and the one with x to the left."""
+    return np.array([1.0 if side == "left" else -1.0, 1.0, 1.0])
+
+
+def arm_keys(path: Path, wrists: Array, swivel: float) -> Array:
+    """A path's keys as arm channels, with its palm directions turned into joint angles."""
+    keys = np.zeros((len(wrists), arm.WIDTH))
+    keys[:, arm.WRIST] = wrists
+    keys[:, arm.SWIVEL] = [swivel if key.swivel is None else key.swivel for key in path.keys]
+    forearm = arm.reference(wrists, keys[:, arm.SWIVEL]).lower
+    free = np.array([key.fingers is None for key in path.keys])
+    along = np.array(
+        [f[:, 1] if k.fingers is None else k.fingers for k, f in zip(path.keys, forearm, strict=True)]
+    )
+    palm = unit(across(np.array([key.palm for key in path.keys]), along))
+    turn = arm.turn_of(forearm, np.stack([np.cross(palm, along), along, palm], -1))
+    turn[free, 1] = np.array([key.flex for key in path.keys])[free]
+    keys[:, arm.TURN] = np.clip(turn, _COMFORT * arm.TURN_LOW, _COMFORT * arm.TURN_HIGH)
+    return keys
+
+
+def touches_of(path: Path) -> dict[Touch, Array]:
+    return {(path.place, path.with_palm): np.array([key.touch for key in path.keys])} if path.place else {}
+
+
+@dataclass(frozen=True)
+class Manner:
+    """What shapes every stroke of a take."""
+
+    style: Style
+    life: float
+    seed: int
+    locate: Locate
+    sides: tuple[Side, ...]
+    emotion: Track | None = None
+
+    def mood(self, times: Array) -> Array:
+        """Valence and arousal, (n, 2)."""
+        return np.zeros((len(times), 2)) if self.emotion is None else sampled(self.emotion, times)
+
+
+def sampled(track: Point | Track, times: Array) -> Array:
+    if not isinstance(track, Track):
+        return np.tile(np.array(track, dtype=float), (len(times), 1))
+    return np.stack([np.interp(times, track.times, column) for column in track.values.T], -1)
+
+
+def _placed(wrists: Array, cue: GestureCue, freedom: float, manner: Manner, label: str) -> Array:
+    """Table VII: scale about the stroke's centre, then offset."""
+    style = manner.style
+    valence, arousal = manner.mood(np.array([cue.time]))[0]
+    scale = np.array([style.scale_x, style.scale_y, style.scale_z]) * (1 + 0.3 * arousal)
+    offset = np.array([style.offset_x + 3 * valence, style.offset_y + 4 * valence + 3 * arousal, 0.0])
+    if cue.adapted:
+        scale, offset = scale * ADAPTED_SCALE, offset + ADAPTED_OFFSET
+    chance = stream(manner.seed, label, "place").uniform(-1, 1, 6) * manner.life
+    scale, offset = scale * (1 + 0.14 * chance[:3]), offset + 2.0 * chance[3:]
+    centre = (wrists.min(0) + wrists.max(0)) / 2
+    placed = mix(wrists, centre + (wrists - centre) * scale + offset, freedom)
+    # A narrow style must not carry a hand across the middle, where the other one is.
+    placed[:, 0] += max(0.0, min(10.0, wrists[:, 0].min()) - placed[:, 0].min())
+    return placed
+
+
+def _gesture_stroke(cue: GestureCue, order: int, side: Side, path: Path, manner: Manner) -> Stroke:
+    gesture = lexicon.gesture(cue.name)
+    label = f"{side}/{round(cue.time * 1000)}/{cue.variation}"
+    wrists = _placed(np.array([key.wrist for key in path.keys]), cue, gesture.freedom, manner, label)
+    excess = np.maximum(length(wrists - arm.SHOULDER) - 0.985 * ARM_CM, 0)
+    wrists -= unit(wrists - arm.SHOULDER) * excess[:, None]
+    swivel = manner.style.swivel
+    if gesture.category != "beat":  # a forearm cannot turn a palm up with the elbow far out
+        swivel -= 0.6 * max(swivel, 0) * max(0.0, *(key.palm[1] for key in path.keys))
+    keys = arm_keys(path, wrists, swivel)
+    keys[:, arm.ACTIVE] = 1
+    if gesture.category == "beat":  # the wrist's flick is part of a beat's size
+        flex = keys[:, arm.FLEX]
+        flex[:] = flex.mean() + (flex - flex.mean()) * manner.style.scale_y
+    tempo = manner.style.duration * (1 - 0.2 * manner.mood(np.array([cue.time]))[0, 1])
+    seconds = (cue.duration or gesture.duration) * tempo / (ADAPTED_SPEED if cue.adapted else 1)
+    shapes = [key.shape for key in path.keys if key.shape is not None]
+    return Stroke(
+        *(gesture.name, label, order, cue.variation, cue.time, cue.time + seconds),
+        at=np.array([key.at for key in path.keys]),
+        keys=keys,
+        shapes=np.array(shapes) if shapes else None,
+        touches=touches_of(path),
+        hold={"adaptor": 0.05, "beat": 0.3}.get(gesture.category, 0.45),
+        lingers=gesture.category != "adaptor",
+        out_of_reach=float(excess.max()),
+    )
+
+
+def gesture_strokes(cue: GestureCue, order: int, manner: Manner) -> dict[Side, Stroke]:
+    gesture = lexicon.gesture(cue.name)
+    hands: Hands = "both" if gesture.needs_both else cue.hands
+    lead: Side = "left" if cue.hands == "left" else "right"
+    if len(manner.sides) == 1 and cue.hands == "both":
+        lead = manner.sides[0]
+    if gesture.needs_both and len(manner.sides) == 1:
+        return {}
+    return {
+        side: _gesture_stroke(
+            cue, order, side, gesture.lead if side == lead else gesture.other or gesture.lead, manner
+        )
+        for side in sides_of(hands)
+        if side in manner.sides
+    }
+
+
+def pointing_wrist(target: Array, extension: float | Array) -> Array:
+    """Where the wrist goes, from the shoulder, to point at `target` from the shoulder; centimetres."""
+    distance = length(target)[..., None]
+    # The hand needs room between the wrist and a near target. It is held a little under the line to it.
+    stretch = np.clip(distance - 28, 0.42 * ARM_CM, extension * ARM_CM)
+    return unit(unit(target) - np.array([0.0, 0.13, 0.0])) * stretch
+
+
+def pointing_extension(style: Style) -> float:
+    return float(np.clip(0.86 + 0.006 * style.offset_x, 0.75, 0.95))
+
+
+def pointing_side(cue: PointCue, manner: Manner) -> Side:
+    if cue.hands in manner.sides:
+        return "left" if cue.hands == "left" else "right"
+    x, _, z = manner.locate(cue.target, np.array([cue.time]))[0]
+    nearer: Side = "left" if np.degrees(np.arctan2(x, z)) > 4 else "right"
+    return nearer if nearer in manner.sides else manner.sides[0]
+
+
+def pointing_stroke(cue: PointCue, order: int, side: Side, target: Array, manner: Manner) -> Stroke:
+    """Kopp and Wachsmuth's pointing at `target`, in the side's body space once the torso has turned."""
+    aim = target - arm.SHOULDER
+    wrist = arm.SHOULDER + pointing_wrist(aim, pointing_extension(manner.style))
+    ready = mix(np.array([24.0, -17.0, 22.0]), wrist, 0.4) + np.array([0.0, 3.0, 0.0])
+    # The middle key is early in space and late in time: the stroke speeds up, then stops sharply.
+    wrists = np.array([ready, mix(ready, wrist, 0.5), wrist])
+    keys = np.zeros((3, arm.WIDTH))
+    keys[:, arm.WRIST] = wrists
+    keys[:, arm.SWIVEL] = 10 + 0.4 * manner.style.swivel
+    keys[:, arm.PRONATION] = 20, 30, 40
+    keys[:, arm.FLEX] = -16, -12, -4 - 10 * max(0.0, float(dot(unit(aim), np.array([0.0, -1.0, 0.0]))))
+    keys[:, arm.ACTIVE] = 1
+    keys[:, arm.AIM] = 0, 0.5, 1
+    loose, firm = library.shape("point-loose"), library.shape("point")
+    start = max(cue.time - POINT_SECONDS * manner.style.duration, min(0.0, cue.time - 0.1))
+    return Stroke(
+        *("pointing", f"{side}/{round(cue.time * 1000)}/0", order, 0, start, cue.time),
+        at=np.array([0.0, 0.58, 1.0]),
+        keys=keys,
+        shapes=np.array([loose, mix(loose, firm, 0.7), firm]),
+        target=cue.target,
+        hold=cue.hold,
+    )

@@ -1,0 +1,159 @@
+"""A binding: what motion needs to know of one skeleton, as plain arrays in body space."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...presets.errors import MienError
+from .. import arm as arm_model
+from ..anatomy import Array, Parts, Side, other
+from ..lexicon import ARM_CM
+from ..rotations import across, angle_between, dot, length, unit
+from .bonemap import ArmMap, BoneMap
+from .hands import PALM_AND_FINGER_CM, Hand, bind_hand, bind_wrist, hand_length
+from .skeleton import Skeleton
+from .space import Space
+from .volumes import Hull, Place, fit_hull, fit_places, outermost, trunk_points
+
+
+@dataclass(frozen=True, eq=False)
+class Arm:
+    clavicle: int | None
+    upper: int
+    lower: int
+    twists: tuple[tuple[int, float], ...]  # bones along the forearm, each with its share of pronation
+    lower_twist: float  # the forearm's own share
+    mirror: Array  # (3,) factors from this side's body space to body space
+    lengths: tuple[float, float]
+    rest_upper: Array  # the segments' frames in the rest pose, as in motion.arm
+    rest_lower: Array
+    rest_pronation: float
+    rest_elevation: float  # of the upper arm, in degrees from hanging
+    radius: float  # of the forearm
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    bones: BoneMap
+    space: Space
+    hands: dict[Side, Hand]
+    arms: dict[Side, Arm]
+
+    @property
+    def parts(self) -> Parts:
+        """The most that this rig can perform."""
+        if not self.arms:
+            return "fingers"
+        return "body" if self.bones.hips and (self.bones.spine or self.bones.head) else "arms"
+
+    @property
+    def chest(self) -> int | None:
+        """The bone that carries the arms."""
+        return self.space.index(name) if (name := (self.bones.hips, *self.bones.spine)[-1]) else None
+
+    @cached_property
+    def _trunk_points(self) -> Array:
+        return trunk_points(self.space, self.bones)
+
+    @cached_property
+    def hull(self) -> Hull:
+        return fit_hull(self._trunk_points)
+
+    @cached_property
+    def places(self) -> dict[Side, dict[str, Place]]:
+        """What each side's hand can touch, by the names in the lexicon's PLACES."""
+        found = {side: fit_places(self.space, self.bones, self._trunk_points, side) for side in self.arms}
+        for side in self.arms:
+            if other(side) in self.arms:
+                found[side] |= _arm_places(self.space, self.arms[other(side)], self.hands[other(side)])
+        return found
+
+
+def _arm_places(space: Space, arm: Arm, hand: Hand) -> dict[str, Place]:
+    carrier = arm.lower if hand.bone is None else hand.bone
+    centre, radius = hand.wrist + hand.frame @ hand.palm[0, :3] * hand.scale, hand.palm[0, 3] * hand.scale
+    palmar = hand.frame[:, 2]
+    along = unit(hand.wrist - space.heads[arm.lower])
+    middle = hand.wrist - 0.35 * arm.lengths[1] * along
+    skin = space.skin([arm.lower, *(bone for bone, _ in arm.twists)])
+    top = arm.rest_lower[:, 0]
+    bone = min(((arm.lower, 0.0), *arm.twists), key=lambda twist: abs(twist[1] - 0.5))[0]
+    return {
+        "palm": Place(carrier, centre + radius * palmar, palmar),
+        "hand-back": Place(carrier, centre - radius * palmar, -palmar),
+        "forearm": outermost(
+            bone, skin[np.abs(dot(skin - middle, along)) < 4], top, middle + arm.radius * top
+        ),
+    }
+
+
+def _bind_arm(space: Space, bones: ArmMap, side: Side, hand: Hand) -> Arm:
+    mirror = np.array([1.0 if side == "left" else -1.0, 1.0, 1.0])
+    upper, lower = space.index(bones.upper_arm or ""), space.index(bones.forearm or "")
+    first, second = (
+        (space.heads[lower] - space.heads[upper]) * mirror,
+        (hand.wrist - space.heads[lower]) * mirror,
+    )
+    axis = unit(first + second)
+    # A straight arm's elbow is taken to point backward; a clear bend shows where it really points.
+    usual, shown = unit(across(np.array([0.0, -0.1, -1.0]), axis)), unit(across(first, axis))
+    trust = np.clip((angle_between(first, second) - 10) / 20, 0, 1) * (dot(usual, shown) > -0.2)
+    hinge = unit(np.cross(axis, usual * (1 - trust) + shown * trust))
+    frames = [arm_model.segment_frame(y, unit(across(hinge, y))) for y in (unit(first), unit(second))]
+    pronation = arm_model.turn_of(frames[1], mirror[:, None] * hand.frame)[0]
+    twists = [space.index(name) for name in bones.twists] if hand.bone is not None else []
+    shares = [float(length(space.heads[bone] - space.heads[lower]) / length(second)) for bone in twists]
+    skin = space.skin([lower, *twists])
+    widths = length(across(skin - hand.wrist, unit(second * mirror)))
+    return Arm(
+        clavicle=space.index(bones.clavicle) if bones.clavicle else None,
+        upper=upper,
+        lower=lower,
+        twists=tuple((bone, min(0.9, share + 0.2)) for bone, share in zip(twists, shares, strict=True)),
+        lower_twist=1.0 if hand.bone is None else 0.1 if twists else 0.55,
+        mirror=mirror,
+        lengths=(float(length(first)), float(length(second))),
+        rest_upper=mirror[:, None] * frames[0],
+        rest_lower=mirror[:, None] * frames[1],
+        rest_pronation=float(pronation),
+        rest_elevation=float(angle_between(first, np.array([0.0, -1.0, 0.0]))),
+        radius=float(np.median(widths)) if len(widths) > 5 else 3.3,
+    )
+
+
+def _check_lengths(space: Space, bones: BoneMap) -> None:
+    size = float(np.ptp(space.heads, axis=0).max())
+    for arm in bones.arms.values():
+        for chain in ((arm.upper_arm, arm.forearm, arm.hand), *arm.digits.values()):
+            names = [name for name in chain if name]
+            for a, b in zip(names, names[1:], strict=False):
+                if length(space.head(a) - space.head(b)) <= 1e-6 * size:
+                    raise MienError(
+                        f"'{space.skeleton.name}': the bones '{a}' and '{b}' start at the same point, so the "
+                        "joint between them has no length. Move one, or choose another in the bone map."
+                    )
+
+
+def bind(skeleton: Skeleton, bones: BoneMap) -> Body:
+    space = Space.facing(skeleton, bones)
+    _check_lengths(space, bones)
+    whole = {side: arm for side, arm in bones.arms.items() if arm.upper_arm and arm.forearm}
+    if whole:
+        joints = np.array(
+            [
+                [space.head(arm.upper_arm or ""), space.head(arm.forearm or ""), bind_wrist(space, arm)]
+                for arm in whole.values()
+            ]
+        )
+        origin = joints[:, 0].mean(0)
+        if len(whole) == 1 and bones.hips:
+            origin[0] = space.head(bones.hips)[0]
+        space = space.sized(ARM_CM / float(length(np.diff(joints, axis=1)).sum(-1).mean()), origin)
+    else:
+        size = max(hand_length(space, arm) or 0.0 for arm in bones.arms.values())
+        space = space.sized(PALM_AND_FINGER_CM / size if size else 1.0, np.zeros(3))
+    hands = {side: bind_hand(space, arm, side) for side, arm in bones.arms.items()}
+    return Body(
+        bones, space, hands, {side: _bind_arm(space, arm, side, hands[side]) for side, arm in whole.items()}
+    )

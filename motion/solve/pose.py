@@ -1,0 +1,174 @@
+"""A performance on one body: every driven bone's own rotation and location at every frame."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Final
+
+import numpy as np
+
+from .. import arm as channel
+from ..anatomy import Array, Side
+from ..curves import looped
+from ..hand import model
+from ..plan import trunk as trunk_channel
+from ..plan.performance import Performance
+from ..rig.body import Body
+from ..rig.transform import STILL, Move
+from ..rotations import about, rotate, transposed
+from . import contact, pointing
+from .digits import digit_moves
+from .reach import Reach
+from .thumb import place_thumb
+from .trunk import trunk_moves
+
+_ROUNDS: Final = 4
+_SMALLEST_SHIFT: Final = 1e-3  # centimetres; a bone that moves less than this from its parent only turns
+
+
+@dataclass(frozen=True, eq=False)
+class BoneMotion:
+    """As Blender's pose bones hold it: from the rest pose, in the bone's own axes."""
+
+    turn: Array  # (n, 3, 3), or (1, 3, 3) for a bone that keeps still
+    shift: Array | None = None  # (n, 3) in the armature's units
+    exact: Array | None = None  # (n,) from 0 to 1: how much a contact or an aim depends on it
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    bones: dict[str, BoneMotion]
+    moves: dict[int, Move]  # the same in body space, by bone index
+    warnings: list[str] = field(default_factory=list)
+
+
+def _arms(
+    body: Body, performance: Performance, hands: Mapping[Side, Array], moves: Mapping[int, Move]
+) -> dict[Side, Reach]:
+    trunk, count = performance.trunk, performance.count
+    heading = about(1, np.zeros(count) if trunk is None else trunk[:, trunk_channel.TWIST])
+    shrug = np.zeros(count) if trunk is None else 0.7 * trunk[:, trunk_channel.BREATH]
+    chest = STILL if body.chest is None else moves.get(body.chest, STILL)
+    return {
+        side: Reach(body, side, motion, hands[side], chest, heading, shrug)
+        for side, motion in performance.arms.items()
+        if side in body.arms
+    }
+
+
+def _settle(body: Body, arms: Mapping[Side, Reach], trunk: Mapping[int, Move], fps: float) -> None:
+    hips = trunk.get(body.space.index(body.bones.hips), STILL) if body.bones.hips else STILL
+    for _ in range(_ROUNDS):
+        if len(arms) == 2:
+            contact.keep_apart(arms["left"], arms["right"], fps)
+        for reach in arms.values():
+            contact.keep_out_of_body(reach, body.hull, hips, fps)
+        for reach in arms.values():
+            others = {bone: move for each in arms.values() for bone, move in each.moves.items()}
+            contact.touch(reach, {**trunk, **others}, fps)
+
+
+def _aim(reach: Reach, target: Array, performance: Performance) -> list[str]:
+    misses = pointing.aim(reach, target)
+    warnings = []
+    for phases in performance.phases[reach.side]:
+        frame = int(np.ceil(phases.stroke.end * performance.fps - 1e-6))
+        if (
+            phases.stroke.target is not None
+            and 0 <= frame < len(misses)
+            and misses[frame] > pointing.TOLERANCE
+        ):
+            warnings.append(
+                f"The target at {phases.stroke.end:.2f} s is out of the {reach.side} arm's range: the finger "
+                f"misses it by {misses[frame]:.0f}°. Move the target, or turn the character toward it."
+            )
+    return warnings
+
+
+def _own_motion(
+    body: Body, moves: Mapping[int, Move], given: Mapping[int, Move], exact: Mapping[int, Array]
+) -> dict[str, BoneMotion]:
+    """Moves in body space as each bone's motion against its real parent, whatever the hierarchy."""
+    space, parents = body.space, body.space.skeleton.parents
+    known = {**given, **moves}
+    result: dict[str, BoneMotion] = {}
+    for bone, move in moves.items():
+        skipped, above = [], parents[bone]
+        while above >= 0 and above not in known:
+            skipped.append(above)
+            above = parents[above]
+        # Bones between two driven ones are held still, or their own animation would throw the chain off.
+        for between in skipped if above >= 0 else ():
+            result[space.skeleton.names[between]] = BoneMotion(STILL.turn)
+        relative = known.get(above, STILL).inverse().after(move)
+        axes, head = space.frames[bone], space.heads[bone]
+        shift = relative(head) - head
+        result[space.skeleton.names[bone]] = BoneMotion(
+            transposed(axes) @ relative.turn @ axes,
+            rotate(axes.T, shift) / space.scale if np.abs(shift).max() > _SMALLEST_SHIFT else None,
+            exact.get(bone),
+        )
+    return result
+
+
+def _exactness(
+    body: Body, hands: Mapping[Side, Array], arms: Mapping[Side, Reach], trunk: Mapping[int, Move]
+) -> dict[int, Array]:
+    exact: dict[int, Array] = {}
+    if arms:
+        held = np.max(
+            [np.maximum(r.touching, r.motion.channels[:, channel.AIM]) for r in arms.values()], axis=0
+        )
+        exact = dict.fromkeys([*trunk, *(bone for reach in arms.values() for bone in reach.moves)], held)
+    for side, hand in hands.items():
+        touching = np.maximum(model.contact(hand), arms[side].touching if side in arms else 0.0)
+        exact |= {bone: touching for digit in body.hands[side].digits.values() for bone in digit.bones}
+    return exact
+
+
+def _closed(motion: BoneMotion, frames: int) -> BoneMotion:
+    """Corrections can differ at a loop's two ends; this removes what is left of the seam."""
+    if len(motion.turn) == 1:
+        return motion
+    left, _, right = np.linalg.svd(looped(motion.turn, frames))
+    return BoneMotion(
+        left @ right, None if motion.shift is None else looped(motion.shift, frames), motion.exact
+    )
+
+
+def solve(
+    body: Body,
+    performance: Performance,
+    locate: Callable[[Array], Array] | None = None,
+    palms: Mapping[Side, Move] | None = None,
+) -> Pose:
+    """`locate` takes a world point per frame to body space. `palms` is the existing motion of hands whose
+    fingers do not hang from them."""
+    fps = performance.fps
+    hands = {side: place_thumb(body.hands[side], hand, fps) for side, hand in performance.hands.items()}
+    trunk = {} if performance.trunk is None else trunk_moves(body, performance.trunk)
+    arms = _arms(body, performance, hands, trunk)
+    targets = {
+        side: (locate or body.space.from_world)(reach.motion.target)
+        for side, reach in arms.items()
+        if reach.motion.target is not None
+    }
+    for side, target in targets.items():
+        pointing.follow(arms[side], target, performance.extension)
+    _settle(body, arms, trunk, fps)
+    warnings = [text for side, target in targets.items() for text in _aim(arms[side], target, performance)]
+    moves, given = dict(trunk), {}
+    for side, hand in hands.items():
+        rig, palm = body.hands[side], (palms or {}).get(side, STILL)
+        if side in arms:
+            moves |= arms[side].moves
+            palm = arms[side].palm
+        elif rig.bone is not None and side in performance.wrists:
+            turn = channel.hand_frame(rig.frame, performance.wrists[side][:, channel.TURN]) @ rig.frame.T
+            palm = moves[rig.bone] = STILL.child(turn, rig.wrist)
+        elif rig.bone is not None:
+            given[rig.bone] = palm
+        moves |= digit_moves(rig, body.space.heads, hand, palm, performance.life)
+    bones = _own_motion(body, moves, given, _exactness(body, hands, arms, trunk))
+    if performance.loop:
+        bones = {name: _closed(motion, round(0.3 * fps)) for name, motion in bones.items()}
+    return Pose(bones, moves, warnings)

@@ -1,0 +1,94 @@
+"""One arm reaching for its channels' wrist positions, and the corrections that other solvers add."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Final
+
+import numpy as np
+
+from .. import arm as channel
+from ..anatomy import Array, Side
+from ..lexicon import SHOULDER_CM
+from ..plan.arms import ArmMotion
+from ..rig.body import Body
+from ..rig.transform import Move
+from ..rotations import about, rotate, transposed
+from .digits import spheres
+
+_CLAVICLE_SHARE: Final = 0.1  # of the upper arm's elevation
+
+
+@dataclass(eq=False)
+class Reach:
+    """Change `goal`, `swivel` or `turn`, then call `solve`."""
+
+    body: Body
+    side: Side
+    motion: ArmMotion
+    hand: Array  # the fingers' angles
+    chest: Move
+    heading: Array  # (n, 3, 3) the way the torso faces; gestures keep level when it leans
+    shrug: Array  # (n,) degrees
+
+    def __post_init__(self) -> None:
+        self.arm, self.rig = self.body.arms[self.side], self.body.hands[self.side]
+        heads, channels = self.body.space.heads, self.motion.channels
+        self.axes = self.heading * self.arm.mirror
+        self.moves: dict[int, Move] = {}
+        self.base, settled = self.chest, heads[self.arm.upper]
+        if self.arm.clavicle is not None:
+            lower = about(
+                2, -self.arm.mirror[0] * _CLAVICLE_SHARE * np.clip(self.arm.rest_elevation - 35, 0, 55)
+            )
+            settled = heads[self.arm.clavicle] + lower @ (settled - heads[self.arm.clavicle])
+            raised = 0.16 * np.logaddexp(0, (channels[:, 1] + 26) / 6) * 6 + self.shrug
+            ahead = 0.12 * np.logaddexp(0, (channels[:, 2] - 26) / 6) * 6
+            turn = about(1, -self.arm.mirror[0] * ahead) @ about(2, self.arm.mirror[0] * raised) @ lower
+            self.base = self.chest.child(self.chest.turn @ turn, heads[self.arm.clavicle])
+            self.moves[self.arm.clavicle] = self.base
+        self.shoulder = self.base(heads[self.arm.upper])
+        # Sideways, a position is measured from the middle near the middle and from the shoulder beyond it.
+        wrist = channels[:, channel.WRIST].copy()
+        width = settled[0] * self.arm.mirror[0] if self.body.bones.hips else SHOULDER_CM
+        wrist[:, 0] += (width - SHOULDER_CM) * np.clip(wrist[:, 0] / SHOULDER_CM, 0, 1) - width
+        self.goal = self.chest(settled) + rotate(self.axes, wrist)
+        self.swivel = channels[:, channel.SWIVEL].copy()
+        self.turn = channels[:, channel.TURN].copy()
+        self.solve()
+
+    def solve(self) -> None:
+        arm, heads = self.arm, self.body.space.heads
+        self.turn = np.clip(self.turn, channel.TURN_LOW, channel.TURN_HIGH)
+        limb = channel.reach(
+            rotate(transposed(self.axes), self.goal - self.shoulder), self.swivel, *arm.lengths
+        )
+        self.forearm = self.axes @ limb.lower
+        self.elbow = self.shoulder + rotate(self.axes, limb.joint)
+        self.wrist = self.shoulder + rotate(self.axes, limb.end)
+        upper = self.moves[arm.upper] = self.base.child(
+            self.axes @ limb.upper @ arm.rest_upper.T, heads[arm.upper]
+        )
+        pronation = self.turn[:, 0] - arm.rest_pronation
+        lower = upper
+        for bone, share in ((arm.lower, arm.lower_twist), *arm.twists):
+            turn = self.forearm @ about(1, -share * pronation) @ arm.rest_lower.T
+            self.moves[bone] = lower.child(turn, heads[bone])
+            lower = self.moves[arm.lower]
+        self.palm = lower
+        if self.rig.bone is not None:
+            turn = channel.hand_frame(self.forearm, self.turn) @ self.rig.frame.T
+            self.palm = self.moves[self.rig.bone] = lower.child(turn, self.rig.wrist)
+
+    @cached_property
+    def _spheres(self) -> tuple[Array, Array]:
+        return spheres(self.rig, self.hand)
+
+    def spheres(self) -> tuple[Array, Array]:
+        """The hand's spheres where they are now, (n, k, 3), and their radii."""
+        centres, radii = self._spheres
+        return self.palm(centres), radii
+
+    @cached_property
+    def touching(self) -> Array:
+        """How far the hand is meant to be in contact with anything, (n,)."""
+        return np.minimum(sum(self.motion.touches.values(), np.zeros(len(self.goal))), 1)

@@ -1,0 +1,168 @@
+"""The thumb on one rig: pad on pad with a finger, over the fingers of a fist, and never through them.
+
+Each frame is a small least-squares problem that stays as near to the performance's angles as it can.
+"""
+
+from dataclasses import dataclass
+from typing import Final
+
+import numpy as np
+
+from ..anatomy import FINGERS, Array
+from ..curves import mix, smoothed
+from ..hand import model
+from ..rig.hands import Digit, Hand
+from ..rotations import dot, frame, length, transposed, unit
+from .digits import joints, segment_frames
+
+# The unknowns: four angles of the thumb, then more flexion at the touched finger's MCP and PIP.
+_THUMB: Final = [model.THUMB_FLEX, model.THUMB_ABD, model.THUMB_MCP, model.THUMB_IP]
+# How many degrees of each cost as much as missing by a centimetre. A touch keeps the finger's
+# angles (Table II) and rubbing keeps the thumb's base (Table IV).
+_GIVE: Final = np.array([25.0, 25.0, 30.0, 30.0, 2.5, 2.5])
+_GIVE_RUBBING: Final = np.array([2.0, 2.0, 30.0, 30.0, 22.0, 22.0])
+_PRESS_CM: Final = 0.03
+_TILTS: Final = np.radians([0, *[14] * 6, *[28] * 12, *[42] * 12])
+_TURNS: Final = np.radians([0, *range(0, 360, 60), *range(0, 360, 30), *range(15, 375, 30)])
+_CONE: Final = np.stack(
+    [np.sin(_TILTS) * np.cos(_TURNS), np.cos(_TILTS), np.sin(_TILTS) * np.sin(_TURNS)], -1
+)
+
+
+@dataclass(eq=False)
+class _Problem:
+    thumb: Digit
+    fingers: dict[str, Digit]
+    hand: Array  # (m, model.WIDTH)
+    on_tip: Array  # (m, fingers)
+    on_back: Array
+
+    def __post_init__(self) -> None:
+        self.radii = np.array([digit.radii for digit in self.fingers.values()])
+        self.touching = np.minimum(self.on_tip.sum(-1), 1)
+        self.shares = self.on_tip / np.maximum(self.on_tip.sum(-1, keepdims=True), 1e-9)
+        self.apart = self.shares @ self.radii[:, 2] + self.thumb.radii[2]  # between the tips' centres
+        self.thumb_at_first, self.fingers_at_first = self._joints(self.hand)
+
+    def some(self, rows: Array) -> "_Problem":
+        return _Problem(self.thumb, self.fingers, self.hand[rows], self.on_tip[rows], self.on_back[rows])
+
+    def changed(self, change: Array) -> Array:
+        hand = np.broadcast_to(self.hand, (*change.shape[:-1], model.WIDTH)).copy()
+        hand[..., _THUMB] += change[..., :4]
+        for k, name in enumerate(self.fingers):
+            mcp, _, pip, dip = model.columns(name)
+            hand[..., [mcp, pip, dip]] += (
+                change[..., [4, 5, 5]] * self.shares[:, [k]] * [1, 1, model.DIP_PER_PIP]
+            )
+        return hand
+
+    def _joints(self, hand: Array) -> tuple[Array, Array]:
+        fingers = [joints(name, digit, hand) for name, digit in self.fingers.items()]
+        return joints("thumb", self.thumb, hand), np.stack(fingers, -3)
+
+    def overlaps(self, thumb: Array, fingers: Array) -> Array:
+        """How deep three points of the thumb are in each finger, (..., 3 * fingers)."""
+        points = np.stack([thumb[..., 1:3, :].mean(-2), thumb[..., 2, :], thumb[..., 3, :]], -2)
+        starts, steps = fingers[..., None, :, :-1, :], np.diff(fingers, axis=-2)[..., None, :, :, :]
+        offsets = points[..., None, None, :] - starts
+        along = np.clip(dot(offsets, steps) / np.maximum(dot(steps, steps), 1e-9), 0, 1)
+        room = 0.92 * (self.thumb.radii[[1, 2, 2], None, None] + self.radii)
+        depth = np.maximum(room - length(offsets - along[..., None] * steps), 0).max(-1)
+        return (depth * (1 - self.on_tip[:, None, :] ** 2)).reshape(*depth.shape[:-2], -1)
+
+    def _pad(self, thumb: Array, fingers: Array) -> tuple[Array, Array]:
+        """The touched fingertip's centre, and the side of it that the thumb belongs on."""
+        chain = np.einsum("mk,...mkjc->...mjc", self.shares, fingers)
+        # Missing segments have no length, so the earlier joints keep the direction defined.
+        ahead = unit(chain[..., 3, :] - np.array([0.001, 0.01, 0.989]) @ chain[..., :3, :])
+        pad = np.cross(np.array([1.0, 0.0, 0.0]), ahead)
+        return chain[..., 3, :], unit(0.8 * pad + 0.25 * ahead + unit(thumb[..., 1, :] - chain[..., 3, :]))
+
+    def _backs(self) -> Array:
+        """Where the thumb's tip lies on each finger's middle segment, (m, fingers, 3)."""
+        middle = np.minimum([len(digit.bones) - 1 for digit in self.fingers.values()], 1)
+        each = np.arange(len(middle))
+        start, end = self.fingers_at_first[:, each, middle], self.fingers_at_first[:, each, middle + 1]
+        back = np.cross(unit(end - start), np.array([1.0, 0.0, 0.0]))
+        lift = (self.radii[:, 1] + self.thumb.radii[2])[:, None]
+        return mix(start, end, 0.55) + back * lift - self.radii[:, [1]] * np.array([0.9, 0.0, 0.0])
+
+    def residuals(self, change: Array) -> Array:
+        hand = self.changed(change)
+        thumb, fingers = self._joints(hand)
+        tip, first = thumb[..., 3, :], self.thumb_at_first[:, 3]
+        centre, side = self._pad(thumb, fingers)
+        first_centre = np.einsum("mk,mkc->mc", self.shares, self.fingers_at_first[:, :, 3])
+        # An intention that is only partly there moves the goal only part of the way.
+        touch, wrap = self.touching[:, None] ** 2, self.on_back**2
+        offset = mix(first - first_centre, side * self.apart[:, None], touch)
+        gap = length(tip - centre) - mix(length(first - first_centre), self.apart, touch[:, 0])
+        back = first + np.einsum("mk,mkc->mc", wrap, self._backs() - first[:, None])
+        rubbing = self.hand[:, [model.RUB]]
+        angles = hand[..., _THUMB]
+        parts = [
+            14 * touch * gap[..., None],
+            touch * mix(np.array(1.6), np.array(0.9), rubbing) * (tip - centre - offset),
+            1.2 * wrap.sum(-1, keepdims=True) * (tip - back),
+            4 * self.overlaps(thumb, fingers),
+            change / mix(_GIVE, _GIVE_RUBBING, rubbing),
+            0.7 * (angles - np.clip(angles, model.LOW[_THUMB] + 1, model.HIGH[_THUMB] - 1)),
+        ]
+        return np.concatenate(parts, -1)
+
+    def improve(self, change: Array, steps: int) -> Array:
+        nudges = np.concatenate([np.zeros((1, 6)), 0.05 * np.eye(6)])[:, None]
+        for _ in range(steps):
+            values = self.residuals(change + nudges)
+            slopes = np.moveaxis(values[1:] - values[0], 0, 1) / 0.05
+            system = slopes @ transposed(slopes) + 1e-3 * np.eye(6)
+            step = np.linalg.solve(system, -slopes @ values[0][..., None])[..., 0]
+            change = change + step * np.minimum(1, 14 / np.maximum(np.abs(step).max(-1, keepdims=True), 1e-9))
+        return change
+
+    def meet_skin(self, change: Array) -> None:
+        """Correct the distance between the tips' centres so that the meshes touch, not just two spheres."""
+        hand = self.changed(change)
+        for k, (name, finger) in enumerate(self.fingers.items()):
+            rows = self.shares[:, k] > 0.5
+            if not rows.any() or min(len(finger.tip_skin), len(self.thumb.tip_skin)) < 6:
+                continue
+            line = joints("thumb", self.thumb, hand[rows])[:, 3] - joints(name, finger, hand[rows])[:, 3]
+            normals = _CONE @ transposed(frame(line, np.array([1.0, 0.1, 0.1])))
+            reach = (normals @ segment_frames(name, finger, hand[rows])[:, 2] @ finger.tip_skin.T).max(-1)
+            reach += (
+                -normals @ segment_frames("thumb", self.thumb, hand[rows])[:, 2] @ self.thumb.tip_skin.T
+            ).max(-1)
+            self.apart[rows] = (reach / _CONE[:, 1]).min(-1) - _PRESS_CM
+
+
+def _on_this_hand(weights: Array, present: list[str]) -> Array:
+    """Intentions for the fingers that the rig has; a missing finger's go to the nearest."""
+    have = np.array([FINGERS.index(name) for name in present])
+    return weights @ np.eye(len(have))[np.abs(np.arange(4)[:, None] - have).argmin(-1)]
+
+
+def place_thumb(rig: Hand, hand: Array, fps: float) -> Array:
+    """`hand` (n, model.WIDTH) with the angles that meet its intentions on this rig."""
+    fingers = {name: rig.digits[name] for name in FINGERS if name in rig.digits}
+    thumb = rig.digits.get("thumb")
+    if thumb is None or not fingers or any(digit.sign < 0 for digit in rig.digits.values()):
+        return hand
+    on_tip, on_back = (
+        _on_this_hand(hand[:, block], list(fingers)) for block in (model.ON_TIP, model.ON_BACK)
+    )
+    whole = _Problem(thumb, fingers, hand, on_tip, on_back)
+    overlap = whole.overlaps(whole.thumb_at_first, whole.fingers_at_first).sum(-1)
+    rows = np.flatnonzero(whole.touching + on_back.sum(-1) + overlap > 1e-3)
+    if not len(rows):
+        return hand
+    problem = whole.some(rows)
+    solved = problem.improve(np.zeros((len(rows), 6)), 5)
+    for _ in range(2 if problem.touching.any() else 0):
+        problem.meet_skin(solved)
+        solved = problem.improve(solved, 2)
+    change = np.zeros((len(hand), 6))
+    change[rows] = solved
+    change = mix(smoothed(change, 0.05 * fps), change, whole.touching[:, None] ** 8)
+    return model.constrained(whole.changed(change), max(90.0, float(hand[:, model.MCP].max())))

@@ -1,0 +1,40 @@
+"""An armature's binding, remembered for as long as its rest pose, bone map and meshes stay the same."""
+
+from typing import Any, Final
+
+import bpy
+import numpy as np
+
+from ...motion.anatomy import Side
+from ...motion.rig.body import Body, bind
+from .mapping import bone_map
+from .reading import meshes, skeleton
+
+_REMEMBERED: Final = 8
+# Bodies hold names and arrays only, so they stay safe across undo and file loads.
+_bodies: dict[tuple[object, ...], Body] = {}
+
+
+def _signature(armature: Any, side: Side | None) -> tuple[object, ...]:
+    bones = armature.data.bones
+    rest = np.empty(16 * len(bones), dtype=np.float32)
+    bones.foreach_get("matrix_local", rest)
+    skins = [
+        (mesh.name, len(mesh.data.vertices), tuple(mesh.data.vertices[0].co) if mesh.data.vertices else ())
+        for mesh in meshes(armature)
+    ]
+    settings = [(key, value) for key, value in armature.items() if key == "mien_bone_map"]
+    world = np.array(armature.matrix_world).tobytes()
+    return (armature.session_uid, side, rest.tobytes(), world, *bones.keys(), *skins, *settings)
+
+
+def body(armature: bpy.types.Object, side: Side | None = None) -> Body:
+    """`side` is the answer for a lone hand whose side cannot be told."""
+    if armature.type != "ARMATURE":
+        skeleton(armature)  # raises the usual message
+    key = _signature(armature, side)
+    if key not in _bodies:
+        if len(_bodies) >= _REMEMBERED:
+            del _bodies[next(iter(_bodies))]
+        _bodies[key] = bind(skeleton(armature), bone_map(armature, side))
+    return _bodies[key]

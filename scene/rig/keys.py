@@ -1,0 +1,133 @@
+"""The one key writer: sparse Bezier keys, in bulk, in each bone's own rotation mode."""
+
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Final
+
+import bpy
+import numpy as np
+
+from ...motion import rotations, sparse
+from ...motion.anatomy import Array
+from ...motion.solve.pose import BoneMotion
+from .. import compat
+
+TOLERANCE: Final = 0.4  # degrees from the dense motion, for each bone
+CONTACT_TOLERANCE: Final = 0.02  # small enough that a whole arm's errors stay under a millimetre
+_ALIGNED, _BEZIER = 3, 2  # Blender's numbers for the handle type and the interpolation
+_POINTS: Final = ("co", "handle_left", "handle_right")
+
+Address = tuple[str, int]  # a curve's data path and index
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    group: str
+    points: Array  # (k, 3, 2): key, left handle and right handle, each as (frame, value)
+    kinds: Array | None = None  # (k, 3): interpolation and handle types; None is smooth Bezier
+
+
+def rotation_channels(mode: str, turn: Array) -> tuple[str, Array, float]:
+    """The property for a rotation mode, its values (n, c), and how far they may be off per radian."""
+    if mode == "QUATERNION":
+        return "rotation_quaternion", rotations.to_quaternions(turn), 0.5
+    if mode == "AXIS_ANGLE":
+        return "rotation_axis_angle", rotations.to_axis_angles(turn), 0.45
+    return "rotation_euler", rotations.to_eulers(turn, mode), 0.7
+
+
+def bezier_points(frames: Array, values: Array, slopes: Array) -> Array:
+    """Keys (..., k, 3, 2) for values and slopes (..., k), with handles a third of the way to each neighbour."""
+    gaps = np.diff(frames) / 3 if len(frames) > 1 else np.ones(1)
+    offsets = np.stack(
+        [
+            np.zeros(len(frames)),
+            -np.append(gaps[0], gaps)[: len(frames)],
+            np.append(gaps, gaps[-1])[: len(frames)],
+        ],
+        -1,
+    )
+    heights = values[..., None] + slopes[..., None] * offsets
+    return np.stack([np.broadcast_to(frames[:, None] + offsets, heights.shape), heights], -1)
+
+
+def fitted(
+    armature: Any, bones: Mapping[str, BoneMotion], start: int, reach: float, *, cyclic: bool = False
+) -> dict[Address, Curve]:
+    """Curves for the bones' motion from frame `start`. `reach` is an arm's length in the armature's units."""
+    count = max((len(motion.turn) for motion in bones.values()), default=1)
+    jobs: list[tuple[Any, str, Array, Array]] = []
+    for name, motion in bones.items():
+        bone = armature.pose.bones[name]
+        exact = np.zeros(count) if motion.exact is None else np.clip(10 * motion.exact - 8.5, 0, 1)
+        allowed = np.radians(TOLERANCE + (CONTACT_TOLERANCE - TOLERANCE) * exact)
+        prop, values, per_radian = rotation_channels(bone.rotation_mode, motion.turn)
+        jobs.append((bone, prop, values, allowed * per_radian))
+        if motion.shift is not None:
+            jobs.append((bone, "location", motion.shift, allowed * 0.05 * reach))
+    dense = np.zeros((len(jobs), count, 4))
+    for row, (_, _, values, _) in zip(dense, jobs, strict=True):
+        row[:, : values.shape[1]] = values
+    curves: dict[Address, Curve] = {}
+    for (bone, prop, values, _), keys in zip(
+        jobs, sparse.fit(dense, np.array([job[3] for job in jobs]), cyclic), strict=True
+    ):
+        points = bezier_points(keys.frames + float(start), keys.values.T, keys.slopes.T)
+        for index in range(values.shape[1]):
+            still = np.ptp(values[:, index]) < 1e-9 * max(1.0, reach)
+            curves[bone.path_from_id(prop), index] = Curve(bone.name, points[index, : 1 if still else None])
+    return curves
+
+
+def write(name: str, owner: Any, curves: Mapping[Address, Curve]) -> Any:
+    """A new action that holds `curves`."""
+    action = bpy.data.actions.new(name)
+    add = compat.new_curves(action, owner)
+    for (path, index), curve in curves.items():
+        made = add(path, index, curve.group)
+        keys = made.keyframe_points
+        keys.add(len(curve.points))
+        kinds = np.tile([_BEZIER, _ALIGNED, _ALIGNED], (len(keys), 1)) if curve.kinds is None else curve.kinds
+        for column, attribute in enumerate(("interpolation", "handle_left_type", "handle_right_type")):
+            keys.foreach_set(attribute, np.ascontiguousarray(kinds[:, column], dtype=np.int32))
+        for column, attribute in enumerate(_POINTS):
+            keys.foreach_set(
+                attribute, np.ascontiguousarray(curve.points[:, column], dtype=np.float32).ravel()
+            )
+        made.update()
+    return action
+
+
+def read_curve(made: Any) -> Curve:
+    keys = made.keyframe_points
+    points, kinds = np.empty((3, 2 * len(keys)), np.float32), np.empty((3, len(keys)), np.int32)
+    for row, attribute in zip(points, _POINTS, strict=True):
+        keys.foreach_get(attribute, row)
+    for row, attribute in zip(kinds, ("interpolation", "handle_left_type", "handle_right_type"), strict=True):
+        keys.foreach_get(attribute, row)
+    group = made.group.name if made.group else ""
+    return Curve(group, points.reshape(3, -1, 2).swapaxes(0, 1).astype(float), kinds.T.astype(float))
+
+
+def fingerprint(action: Any) -> int:
+    """A number that changes when any key does. It ignores names, which follow a renamed bone."""
+    total = 0
+    for made in compat.all_fcurves(action):
+        curve = read_curve(made)
+        state = np.append(
+            curve.points.round(3),
+            [len(made.modifiers), made.mute, *(() if curve.kinds is None else curve.kinds[:, 0])],
+        )
+        total += zlib.crc32((state + 0.0).tobytes())
+    return total % (1 << 31)
+
+
+def set_pose(armature: Any, bones: Mapping[str, BoneMotion], frame: int = 0) -> None:
+    """Pose the bones as at one of the motion's frames, without keys."""
+    for name, motion in bones.items():
+        bone, row = armature.pose.bones[name], min(frame, len(motion.turn) - 1)
+        prop, values, _ = rotation_channels(bone.rotation_mode, motion.turn[row : row + 1])
+        setattr(bone, prop, values[0])
+        if motion.shift is not None:
+            bone.location = motion.shift[row]
