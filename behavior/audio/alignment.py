@@ -15,7 +15,12 @@ from .sound import Sound
 _RATE: Final = 16_000
 _FRAME: Final = 0.01
 _PADDING: Final = 0.3  # the decoder expects silence on both sides
-_BEAMS: Final = (1e-48, 1e-120)  # the wide one is slower, and gets past words that the transcript lacks
+# Almost no pruning: with the usual beam, one noisy passage loses the rest of a long recording.
+_BEAM: Final = 1e-300
+_LONGEST: Final = 900.0  # seconds; without pruning, time and memory grow with the square of the length
+_POOR_FIT: Final = (
+    0.004  # acoustic cost a frame: true transcripts measure 0.001 to 0.003, wrong ones over 0.005
+)
 _MOST_UNKNOWN: Final = 0.4
 # Letters and their usual phones, longer spellings first.
 _LETTERS: Final = (
@@ -35,25 +40,25 @@ def align(sound: Sound, texts: Sequence[str], origin: str, warnings: list[str]) 
         parts = [_spoken_parts(text) for text in texts]
     except ImportError as error:
         raise missing_extra("Aligning a recording to its text", "speech") from error
+    if sound.seconds > _LONGEST:
+        raise MienError(f"{origin}: Mien aligns up to {_LONGEST / 60:g} minutes. Split it, or use Whisper.")
     tokens = [token for own in parts for token in own]
-    samples = np.pad(sound.resampled(_RATE).samples, round(_PADDING * _RATE))
-    # Faint noise, because digital silence has no spectrum for the model to compare.
-    samples = samples * (30_000 / max(np.abs(samples).max(), 1e-6)) + np.random.default_rng(0).normal(
-        0, 2, len(samples)
-    )
-    for beam in _BEAMS:
-        decoder = pocketsphinx.Decoder(
-            lm=None, bestpath=False, beam=beam, pbeam=beam, wbeam=beam**0.6, samprate=_RATE, loglevel="FATAL"
-        )
-        unknown = [token for token in tokens if decoder.lookup_word(token) is None]
-        if not tokens or len(unknown) > max(3, _MOST_UNKNOWN * len(tokens)):
-            raise MienError(f"{origin}: its text is not English, which is all that Mien aligns. Use Whisper.")
-        if spans := _decode(decoder, tokens, unknown, samples.astype("<i2").tobytes()):
-            break
-    else:
+    beams = {"beam": _BEAM, "pbeam": _BEAM, "wbeam": _BEAM**0.6}
+    decoder = pocketsphinx.Decoder(lm=None, bestpath=False, samprate=_RATE, loglevel="FATAL", **beams)
+    unknown = [token for token in tokens if decoder.lookup_word(token) is None]
+    if not tokens or len(unknown) > max(3, _MOST_UNKNOWN * len(tokens)):
+        raise MienError(f"{origin}: its text is not English, which is all that Mien aligns. Use Whisper.")
+    for token in dict.fromkeys(unknown):
+        decoder.add_word(token, _sounded_out(token, decoder), False)
+    segments = _decode(decoder, " ".join(tokens), sound)
+    spans = [(segment.start_frame, segment.end_frame + 1) for segment in segments]
+    if len(spans) != len(tokens):
         raise MienError(
             f"{origin}: the text could not be matched to the sound. Check that it is what is said."
         )
+    fit = np.median([-np.log(max(s.ascore, 1e-300)) / (s.end_frame + 1 - s.start_frame) for s in segments])
+    if fit > _POOR_FIT:
+        warnings.append(f"The text fits {origin} poorly, so its times may be wrong. Is it what is said?")
     if unknown:
         listed = ", ".join(list(dict.fromkeys(unknown))[:8])
         warnings.append(f"Not in the dictionary, so aligned by their spelling: {listed}.")
@@ -65,18 +70,17 @@ def align(sound: Sound, texts: Sequence[str], origin: str, warnings: list[str]) 
     )
 
 
-def _decode(
-    decoder: Any, tokens: list[str], unknown: list[str], audio: bytes
-) -> list[tuple[int, int]] | None:
-    """Each token's first frame and the frame after its last, or None if the search lost its way."""
-    for token in dict.fromkeys(unknown):
-        decoder.add_word(token, _sounded_out(token, decoder), False)
-    decoder.set_align_text(" ".join(tokens))
+def _decode(decoder: Any, text: str, sound: Sound) -> list[Any]:
+    """The segments that are words, not silence or noise."""
+    samples = np.pad(sound.resampled(_RATE).samples, round(_PADDING * _RATE))
+    samples *= 30_000 / max(np.abs(samples).max(), 1e-6)
+    # Faint noise, because digital silence has no spectrum for the model to compare.
+    samples += 2 * np.random.default_rng(0).standard_normal(len(samples), np.float32)
+    decoder.set_align_text(text)
     decoder.start_utt()
-    decoder.process_raw(audio, full_utt=True)
+    decoder.process_raw(samples.astype("<i2").tobytes(), full_utt=True)
     decoder.end_utt()
-    spans = [(s.start_frame, s.end_frame + 1) for s in decoder.seg() or () if s.word[0] not in "<[("]
-    return spans if len(spans) == len(tokens) else None
+    return [segment for segment in decoder.seg() or () if segment.word[0] not in "<[("]
 
 
 def _spoken_parts(text: str) -> list[str]:

@@ -119,8 +119,8 @@ def _download(file: str, name: str) -> Path:
         return Path(cached if isinstance(cached, str) else hub.hf_hub_download(_REPOSITORY, file))
     except Exception as error:  # the hub's errors come from whichever HTTP client it uses
         raise MienError(
-            f"The voice {name} could not be downloaded from {_REPOSITORY} ({type(error).__name__}). Check its "
-            "name and the connection, or set MIEN_VOICES to a folder that holds it."
+            f"The voice {name} could not be downloaded from {_REPOSITORY} ({type(error).__name__}). Check "
+            "its name and the connection, or set MIEN_VOICES to a folder that holds it."
         ) from error
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from ...motion.anatomy import Point
 from ...motion.cues import Cue, FaceCue, GazeCue, GestureCue, HeadCue, PointCue, PostureCue, Track
 from ...presets.files import write_text
-from ..words.word import Word, ends_sentence, split_words
+from ..words.word import Word, sentences, split_words
 from .behaviors import MODES, posture_lexeme
 from .document import VERSION
 from .targets import AHEAD
@@ -31,12 +31,7 @@ def write_bml(path: Path, cues: Sequence[Cue], words: Sequence[Word] = ()) -> No
 
 def format_bml(cues: Sequence[Cue], words: Sequence[Word] = ()) -> str:
     root = Element("bml", {**_NAMESPACES, "id": "take", "mien:version": str(VERSION)})
-    sentences: list[list[Word]] = [[]]
-    for word in words:
-        sentences[-1].append(word)
-        if ends_sentence(word.text):
-            sentences.append([])
-    root.extend(_speech(sentence) for sentence in sentences if sentence)
+    root.extend(map(_speech, sentences(words)))
     root.extend(_behavior(cue) for cue in sorted(cues, key=lambda cue: cue.time))
     for number, element in enumerate(root, 1):
         element.attrib = {"id": f"{element.tag}{number}", **element.attrib}

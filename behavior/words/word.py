@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Final
 
 LONGEST_SECONDS: Final = 6 * 3600.0
@@ -52,6 +54,11 @@ def ends_sentence(text: str) -> bool:
 
 def ends_clause(text: str) -> bool:
     return bool(_CLAUSE_END.search(text[-8:]))
+
+
+def sentences(words: Sequence[Word]) -> list[Sequence[Word]]:
+    ends = [index for index, word in enumerate(words, 1) if ends_sentence(word.text) or index == len(words)]
+    return [words[first:after] for first, after in pairwise([0, *ends])]
 
 
 def syllables(text: str) -> int:

@@ -1,0 +1,166 @@
+"""Two storytellers (Hu et al. 2015): one script becomes a direction for each, with listening and gaze."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Final
+
+import numpy as np
+
+from ..motion.anatomy import Point
+from ..motion.cues import Cue, GazeCue, HeadCue
+from ..presets.errors import MienError, suggest
+from ..presets.files import DATA
+from . import speech
+from .audio import voices
+from .audio.sound import Decoder
+from .direction import Direction, last_moment
+from .script.model import Script
+from .script.playing import gesture_cues
+from .take import Take
+from .words.word import Word, ends_clause, sentences
+
+Caption = tuple[float, float, str]
+_STORIES: Final = DATA / "stories"
+_CAPTION_LETTERS: Final = 60
+_HANDOVER: Final = 1.0  # a speaker looks at the partner this long before yielding the turn
+_SHORTEST_LOOK: Final = 1.0
+_NOD_CHANCE: Final = 0.7
+
+
+@dataclass(frozen=True)
+class Role:
+    take: Take  # its personality, voice, seed and further cues
+    eyes: Point  # in the world, for the partner to look at
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    directions: tuple[Direction, Direction]  # they share one `audio` and one `end`
+    captions: tuple[Caption, ...]
+    warnings: tuple[str, ...]
+
+
+def stories() -> list[str]:
+    return sorted(path.stem for path in _STORIES.glob("*.txt"))
+
+
+def story_file(name: str | Path) -> Path:
+    """A bundled story by its name, or a script file."""
+    if str(name).lower() in stories():
+        return _STORIES / f"{str(name).lower()}.txt"
+    if not Path(name).is_file():
+        raise MienError(f"{name}: no such file or bundled story. {suggest(Path(name).stem, stories())}")
+    return Path(name)
+
+
+def direct_dialogue(
+    take: Take,
+    roles: tuple[Role, Role],
+    audience: Point,
+    turns: int | None = None,
+    decode: Decoder | None = None,
+) -> Dialogue:
+    """`take` has the script or text, any recording and timings, and whether the last turn is adapted.
+
+    The first role is whoever speaks first. `turns` ends the story early. Nothing but the gestures of the
+    last turn depends on `take.adapted`.
+    """
+    warnings: list[str] = []
+    script = _script(take, turns)
+    speakers = script.speakers
+    cast = {who: role.take.voice for who, role in zip(speakers, roles, strict=True) if role.take.voice}
+    if cast and not voices.available():
+        cast = {}
+        warnings.append(
+            "The dialogue is silent, with captions, because voices need the 'speech' extra. "
+            'In Mien\'s source folder, run: pip install ".[speech]"'
+        )
+    said = speech.timed(script, take, {} if take.audio or take.words else cast, decode, warnings)
+    last = script.last_turn()
+    script = speech.with_gestures(said, take, last, warnings)
+    cues: list[list[Cue]] = []
+    end = last_moment((), (word for words in said.spoken for word in words), said.seconds)
+    for speaker, role, partner in zip(speakers, roles, reversed(roles), strict=True):
+        plain, adapted = (
+            gesture_cues(script, said.spoken, speaker, role.take, turn) for turn in (None, last)
+        )
+        manner = list(_attention(said, speaker, partner.eyes, audience, take.seed))
+        cues.append([*(adapted if take.adapted else plain), *manner, *role.take.cues])
+        end = max(end, last_moment([*plain, *adapted, *manner, *role.take.cues], ()))
+    first, second = (
+        Direction(tuple(sorted(own, key=lambda c: c.time)), tuple(said.words(who)), said.audio, end, (), True)
+        for who, own in zip(speakers, cues, strict=True)
+    )
+    captions = tuple(caption for words in said.spoken for caption in _captions(words))
+    return Dialogue((first, second), captions, tuple(dict.fromkeys(warnings)))
+
+
+def _script(take: Take, turns: int | None) -> Script:
+    script, origin = speech.written(take), take.script or take.text
+    if script is None:
+        raise MienError(f"A dialogue needs a script, such as one of the stories {', '.join(stories())}.")
+    if len(script.speakers) != 2:
+        raise MienError(
+            f"{origin}: a dialogue has two speakers, and this has {len(script.speakers)}. "
+            "Start each turn on a new line with A1:, B1:, A2: and so on."
+        )
+    if turns is None:
+        return script
+    shortest = [turn.speaker for turn in script.turns].index(script.speakers[1]) + 1
+    if not shortest <= turns <= len(script.turns):
+        raise MienError(
+            f"{origin}: cannot end after {turns} turns. Choose {shortest} to {len(script.turns)}."
+        )
+    return replace(script, turns=script.turns[:turns])
+
+
+def _attention(
+    said: speech.Speech, speaker: str, partner: Point, audience: Point, seed: int
+) -> Iterator[Cue]:
+    """Where one storyteller looks, and when it nods to the other."""
+    looks: list[tuple[float, Point]] = [(0.0, audience)]
+    for index, (turn, words) in enumerate(zip(said.script.turns, said.spoken, strict=True)):
+        if not words:
+            continue
+        random = np.random.default_rng([abs(seed), index, said.script.speakers.index(speaker)])
+        if turn.speaker == speaker:  # answers the partner, tells the audience, and hands over with a look
+            looks += [(words[0].start + random.uniform(0.4, 1.0), audience)]
+            for sentence in sentences(words)[2::3]:
+                looks += [
+                    (sentence[0].start, partner),
+                    (sentence[0].start + random.uniform(1.2, 1.8), audience),
+                ]
+            handover = max(words[0].start, words[-1].end - _HANDOVER)
+            looks = [look for look in looks if look[0] < handover - _SHORTEST_LOOK or not look[0]]
+            looks.append((handover, partner))
+            continue
+        looks.append((words[0].start + random.uniform(0.1, 0.4), partner))
+        for number, sentence in enumerate(sentences(words)):
+            if random.random() < _NOD_CHANCE or not number:
+                count = int(random.integers(1, 3))
+                start = max(sentence[0].start, sentence[-1].end - random.uniform(0.2, 0.5))
+                yield HeadCue(start, "nod", 0.25 + 0.3 * count, count, random.uniform(0.45, 0.8))
+            if number % 3 == 1 and sentence[-1].end - sentence[0].start > 2.8:  # a glance at the audience
+                looks += [(sentence[0].start + 0.5, audience), (sentence[0].start + 1.8, partner)]
+    current = None
+    for time, target in sorted(looks):
+        if target != current:
+            current = target
+            yield GazeCue(time, target)
+
+
+def _captions(words: Sequence[Word]) -> Iterator[Caption]:
+    """A sentence at a time; a long one is cut at a comma, or else near its middle."""
+    pending = sentences(words)[::-1]
+    while pending:
+        part = pending.pop()
+        text = " ".join(word.text for word in part)
+        if len(text) <= _CAPTION_LETTERS or len(part) < 4:
+            yield part[0].start, min(part[-1].end + 0.3, pending[-1][0].start if pending else np.inf), text
+            continue
+        cut = max(
+            range(2, len(part) - 1),
+            key=lambda i: ends_clause(part[i - 1].text) / 4 - abs(i / len(part) - 0.5),
+        )
+        pending += [part[cut:], part[:cut]]
