@@ -214,13 +214,3 @@ def _curl(hand: Array, degrees: Array) -> None:
     hand[:, model.MCP] += 0.8 * degrees
     hand[:, model.PIP] += degrees
     hand[:, model.DIP] += degrees * model.DIP_PER_PIP
-
-
-def characteristic(style: Style) -> Array:
-    """One shape that stands for a style: the rest shape, moved toward the most frequent other one."""
-    shares = style.shapes
-    second, first = sorted(
-        ((0.0, "rest"), (0.0, "rest"), *((v, k) for k, v in shares.items() if k != "rest"))
-    )[-2:]
-    amount = min(1.0, (first[0] - 0.5 * second[0]) / max(shares["rest"] + first[0] - 0.5 * second[0], 1e-9))
-    return natural(mix(library.shape("rest"), library.shape(first[1]), amount), 1.0)

@@ -27,6 +27,8 @@ _RECORD: Final = "mien_layer"  # on the owner: JSON with a version, and the valu
 _VERSION: Final = 1
 _BONE_CHANNELS: Final = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle")
 
+_last_remembered: tuple[tuple[str, ...], str] | None = None
+
 
 def _strip(owner: Any, role: str) -> tuple[Any, Any]:
     """The track and strip that hold Mien's action of that role, whatever the user has renamed."""
@@ -45,6 +47,13 @@ def strip(owner: Any) -> Any:
 def has_changes(owner: Any) -> bool:
     """Whether `remove` has anything to put back."""
     return _RECORD in owner or strip(owner) is not None
+
+
+def has_own_animation(owner: Any) -> bool:
+    """Whether an action that is not Mien's plays."""
+    data = owner.animation_data
+    strips = [each for track in data.nla_tracks if not track.mute for each in track.strips] if data else []
+    return any(player.action and _ROLE not in player.action for player in (data, *strips) if player)
 
 
 def is_edited(owner: Any) -> bool:
@@ -72,10 +81,13 @@ def remember(owner: Any, paths: Iterable[str]) -> None:
         owner[_RECORD] = json.dumps(record)
 
 
-def remember_bones(armature: Any, names: Iterable[str]) -> None:
-    remember(
-        armature, (armature.pose.bones[name].path_from_id(prop) for name in names for prop in _BONE_CHANNELS)
-    )
+def remember_bones(armature: Any, names: tuple[str, ...]) -> None:
+    """Cheap when it was last called with the same bones, since a slider calls it at every step."""
+    global _last_remembered
+    if _last_remembered != (names, armature.get(_RECORD)):
+        bones = [armature.pose.bones[name] for name in names]
+        remember(armature, (bone.path_from_id(prop) for bone in bones for prop in _BONE_CHANNELS))
+        _last_remembered = names, armature[_RECORD]
 
 
 def _restore_values(owner: Any) -> None:

@@ -1,0 +1,101 @@
+"""Poses without keys, quick enough to follow a slider. `layer.remove` puts the earlier pose back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Final
+
+import bpy
+import numpy as np
+
+from ..behavior.take import Take
+from ..motion import style
+from ..motion.anatomy import Array, Parts, Side, sides_of
+from ..motion.hand import library
+from ..motion.plan.portrait import STYLE_STEPS, hand_portraits, shape_weights, style_portraits, style_weights
+from ..motion.rig.body import Body
+from ..motion.rotations import from_quaternion, to_quaternions, unit
+from ..motion.solve.pose import Pose, solve
+from ..scene.rig import binding, keys, layer
+
+_PARTS: Final[tuple[Parts, ...]] = ("fingers", "arms", "body")
+
+
+@dataclass(frozen=True, eq=False)
+class _Samples:
+    """A few solved poses. Solving is slow beside a frame change, so a preview is a weighted sum of these."""
+
+    names: tuple[str, ...]
+    turns: Array  # (poses, bones, 4) quaternions
+    shifts: dict[str, Array]  # each (poses, 3)
+
+    @classmethod
+    def of(cls, pose: Pose, names: Sequence[str], count: int) -> "_Samples":
+        turns = np.array(
+            [np.broadcast_to(to_quaternions(pose.bones[name].turn), (count, 4)) for name in names]
+        )
+        shifts = {name: shift for name in names if (shift := pose.bones[name].shift) is not None}
+        return cls(tuple(names), turns.reshape(-1, count, 4).swapaxes(0, 1).copy(), shifts)
+
+    def show(self, armature: Any, weights: Array) -> None:
+        bones = armature.pose.bones
+        turns = unit(np.tensordot(weights, self.turns, 1))
+        for name, turn in zip(self.names, turns.tolist(), strict=True):
+            bone = bones[name]
+            if bone.rotation_mode == "QUATERNION":
+                bone.rotation_quaternion = turn
+            else:
+                prop, values, _ = keys.rotation_channels(
+                    bone.rotation_mode, from_quaternion(np.array([turn]))
+                )
+                setattr(bone, prop, values[0])
+        for name, shift in self.shifts.items():
+            bones[name].location = weights @ shift
+
+
+@lru_cache(maxsize=16)
+def _hands(body: Body, sides: tuple[Side, ...], shapes: tuple[str, ...]) -> _Samples:
+    pose = solve(body, hand_portraits(sides, [library.shape(name) for name in shapes]))
+    return _Samples.of(pose, list(pose.bones), len(shapes))
+
+
+@lru_cache(maxsize=16)
+def _arms(body: Body, sides: tuple[Side, ...], parts: Parts) -> _Samples:
+    pose = solve(body, style_portraits(sides, parts))
+    fingers = _hands(body, sides, style.SHAPES).names
+    return _Samples.of(pose, [name for name in pose.bones if name not in fingers], len(STYLE_STEPS) + 1)
+
+
+def _show(armature: bpy.types.Object, shown: Sequence[tuple[_Samples, Array]]) -> None:
+    layer.remember_bones(armature, tuple(name for samples, _ in shown for name in samples.names))
+    for samples, weights in shown:
+        samples.show(armature, weights)
+
+
+def preview(armature: bpy.types.Object, take: Take) -> None:
+    """Pose the rig in the middle of a typical gesture of the take's style, or in its named pose."""
+    body = binding.body(armature, None if take.side == "both" else take.side)
+    sides = tuple(side for side in sides_of(take.side) if side in body.hands)
+    if not sides:
+        return
+    if take.pose:
+        _hands.cache_clear()  # the user may have saved another shape under this name
+        _show(armature, [(_hands(body, sides, (take.pose,)), np.ones(1))])
+        return
+    derived = style.derive(take.traits, take.style, take.preset)
+    shown = [(_hands(body, sides, style.SHAPES), shape_weights(derived))]
+    parts = min(
+        take.parts or ("fingers" if layer.has_own_animation(armature) else "body"),
+        body.parts,
+        key=_PARTS.index,
+    )
+    if parts != "fingers":
+        shown.append((_arms(body, sides, parts), style_weights(derived)))
+    _show(armature, shown)
+
+
+def test_curl(armature: bpy.types.Object, amount: float) -> None:
+    """Close the hands from flat (0) to a fist (1), which shows whether each digit bends the right way."""
+    body = binding.body(armature)
+    weights = np.maximum(1 - np.abs(2 * np.clip(amount, 0, 1) - np.arange(3)), 0)
+    _show(armature, [(_hands(body, tuple(body.hands), ("flat", "grip", "fist")), weights)])
