@@ -20,10 +20,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--camera", metavar="NAME", help="palm, front, side, three-quarter or scene, in place of the study's")
     add("--jobs", type=int, metavar="N", help="processes at once (default: one a core, at most 4)")
     add("--cluster", metavar="ADDRESS", help="render on the Dask cluster with this scheduler")
+    add("--copy", type=Path, metavar="FILE", help="only write the study's TOML as FILE, to change it")
     add("--dry-run", action="store_true", help="list the clips, time, disk and confounds; write nothing")
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.copy:
+        reader.copy(args.study, args.copy)
+        show(f"Wrote {args.copy}")
+        return
     if args.out is None and not args.dry_run:
         raise MienError("Name a folder for the clips with --out DIR, or list them with --dry-run.")
     options = sets.Options(args.only, args.engine, args.camera, args.jobs, args.cluster)

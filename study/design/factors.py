@@ -9,12 +9,12 @@ from typing import Any, Final
 
 from ...presets.errors import suggest
 from . import settings, values
-from .model import Cell
+from .model import Cell, Comparison
 from .settings import Setting, Settings
 from .values import Place
 
 MAX_CLIPS: Final = 5000
-KEYS: Final = ("factors", "cells", "seeds", "clip_name")
+KEYS: Final = ("factors", "cells", "seeds", "clip_name", "catch_trials")
 _FIELD: Final = re.compile(r"\{([^{}]*)\}")
 _UNSAFE: Final = re.compile(r"[^\w=+.-]+")
 _RESERVED: Final = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # on Windows
@@ -34,7 +34,6 @@ class _Row:
     levels: dict[str, str] = field(default_factory=dict)
     settings: Settings = field(default_factory=dict)
     name: Setting | None = None
-    catch: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,6 +46,7 @@ class Design:
     cells: Setting | None = None
     seeds: tuple[int, ...] = ()
     clip_name: Setting | None = None
+    catch_trials: int = 0
 
     def extended(self, table: dict[str, Any], place: Place, others: tuple[str, ...] = ()) -> "Design":
         factors = values.keyed(table.get("factors", {}), place / "factors")
@@ -58,6 +58,7 @@ class Design:
             Setting(table["cells"], place / "cells") if "cells" in table else self.cells,
             _seeds(table["seeds"], place / "seeds") if "seeds" in table else self.seeds,
             Setting(table["clip_name"], place / "clip_name") if "clip_name" in table else self.clip_name,
+            values.whole(0, 100)(table.get("catch_trials", self.catch_trials), place / "catch_trials"),
         )
 
 
@@ -67,7 +68,7 @@ def cells(design: Design, experiment: str, fps: float, prefix: bool, room: int) 
     _require_effects(design, rows)
     seeds: tuple[int | None, ...] = design.seeds or (None,)
     count = len(seeds) * sum(math.prod(map(len, _open(design, row).values())) for row in rows)
-    if count > room:
+    if count + design.catch_trials > room:
         raise design.place.error(f"a study may have at most {MAX_CLIPS} clips. Use fewer levels or seeds.")
     for row in rows:
         choices = _open(design, row)
@@ -78,8 +79,13 @@ def cells(design: Design, experiment: str, fps: float, prefix: bool, room: int) 
             if seed is not None:
                 given["seed"] = Setting(seed, design.place / "seeds")
             shot = settings.shot({key: _filled(item, words) for key, item in given.items()}, fps)
-            cell = Cell("", shot, experiment, levels | row.levels, row.catch)
+            cell = Cell("", shot, experiment, levels | row.levels)
             yield replace(cell, name=_name(cell, row.name or design.clip_name, prefix, len(seeds) > 1))
+    for number in range(1, design.catch_trials + 1):
+        if shot.comparison is None:
+            raise (design.place / "catch_trials").error("are for comparisons. Set error and distance.")
+        same = replace(shot, comparison=Comparison(second_camera=shot.comparison.second_camera))
+        yield Cell(file_name(f"{experiment}_same-{number}"), same, experiment, catch=True)
 
 
 def _label(value: object) -> str:
@@ -90,7 +96,7 @@ def _label(value: object) -> str:
 
 def _factor(name: str, written: object, place: Place) -> _Factor:
     """A list of values or a table of named ones for a setting; or else a table of settings for each level."""
-    if name in ("seed", "experiment", "name", "catch"):
+    if name in ("seed", "experiment", "name"):
         hint = "Write seeds = [...] outside [factors]." if name == "seed" else "Choose another name."
         raise place.error(f"'{name}' cannot be a factor. {hint}")
     if not isinstance(written, list | dict) or not written:
@@ -137,14 +143,13 @@ def _row(design: Design, written: object, place: Place) -> _Row:
         for name, factor in design.factors.items()
         if name in table
     }
-    own = settings.read(table, place, ("name", "catch", *design.factors))
-    catch = values.flag(table.get("catch", False), place / "catch")
+    own = settings.read(table, place, ("name", *design.factors))
     if "name" not in table:
-        return _Row(place, levels, own, None, catch)
+        return _Row(place, levels, own)
     name = values.text(table["name"], place / "name")
     if not levels:  # cells that only their names tell apart are the levels of one factor
-        return _Row(place, {"condition": name}, own, None, catch)
-    return _Row(place, levels, own, Setting(name, place / "name"), catch)
+        return _Row(place, {"condition": name}, own)
+    return _Row(place, levels, own, Setting(name, place / "name"))
 
 
 def _open(design: Design, row: _Row) -> dict[str, list[str]]:

@@ -5,8 +5,19 @@ from pathlib import Path
 from typing import Any, Final
 
 from ...behavior.take import Take
+from ...motion.anatomy import Side
 
 ENGINES: Final = ("fast", "workbench", "eevee", "cycles")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A 2×2 video of a take beside a changed copy, as Gemperline et al. showed."""
+
+    error: str = ""  # one of motion.measures.errors.ERRORS; with none, both sides are the same
+    distance: float = 0.0
+    changed: Side = "right"  # where the changed copy is shown
+    second_camera: str = "side"
 
 
 @dataclass(frozen=True)
@@ -18,6 +29,7 @@ class Shot:
     camera: str | None = None  # None picks one that suits the rig
     armature: str | None = None
     appearance: dict[str, Any] = field(default_factory=dict)  # a bundled character's settings
+    comparison: Comparison | None = None
 
 
 @dataclass(frozen=True)

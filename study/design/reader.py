@@ -6,20 +6,19 @@ from pathlib import Path
 from typing import Any, Final
 
 from ...presets.errors import MienError, suggest
-from ...presets.files import DATA, MEGABYTE, read_text
+from ...presets.files import MEGABYTE, read_text, write_text
 from . import factors, values
 from .model import ENGINES, Cell, Shot, Study
-from .values import Place
+from .values import BUNDLED, Place
 
 VERSION: Final = 1
-_BUNDLED: Final = DATA / "studies"
 _KEYS: Final = ("version", "name", "title", "size", "fps", "engine", "survey", "experiments")
 # What word processors and web pages put in place of the characters that TOML needs.
 _TYPOGRAPHY: Final = str.maketrans("“”„‘’−–\u00a0", '"""\'\'-- ')
 
 
 def bundled() -> list[str]:
-    return sorted(path.stem for path in _BUNDLED.glob("*.toml"))
+    return sorted(path.stem for path in BUNDLED.glob("*.toml"))
 
 
 def locate(source: str | Path) -> Path:
@@ -30,8 +29,15 @@ def locate(source: str | Path) -> Path:
             return candidate
     for name in bundled():
         if values.key_of(name) == values.key_of(str(source)):
-            return _BUNDLED / f"{name}.toml"
+            return BUNDLED / f"{name}.toml"
     raise MienError(f"{source}: no such file or bundled study. {suggest(path.stem, bundled())}")
+
+
+def copy(source: str | Path, target: Path) -> None:
+    """Write a study's file as `target`, to change it there."""
+    if target.exists():
+        raise MienError(f"{target}: already exists. Choose another name.")
+    write_text(target, read_text(locate(source), MEGABYTE))
 
 
 def load(source: str | Path) -> Study:

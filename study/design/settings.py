@@ -5,16 +5,20 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, Final, NamedTuple, get_args
 
-from ...behavior.take import Take
-from ...motion.anatomy import Hands, Parts
+from ...behavior.take import Pointing, Take
+from ...motion import lexicon
+from ...motion.anatomy import SIDES, Hands, Parts
+from ...motion.cues import GestureCue
+from ...motion.measures.errors import ERRORS
 from ...motion.style import TRAITS, VALUES
 from ...presets import store
 from ...presets.errors import MienError, suggest
 from . import values
-from .model import Shot
+from .model import Comparison, Shot
 from .values import Check, Place
 
 MAX_SEED: Final = 2**31 - 1
+_STROKE_AT: Final = 1.0  # seconds into a clip of one gesture
 _GROUPS: Final = ("traits", "style")  # optional tables around keys that may also stand alone
 
 
@@ -35,7 +39,7 @@ def _name_or_file(value: object, place: Place) -> str | Path:
 
 def _preset(kind: str) -> Callable[[object, Place], str]:
     def check(value: object, place: Place) -> str:
-        source = str(_name_or_file(value, place))
+        source = _name_or_file_text(value, place)
         try:
             store.load(kind, source)
         except MienError as error:
@@ -45,7 +49,7 @@ def _preset(kind: str) -> Callable[[object, Place], str]:
     return check
 
 
-def _voice(value: object, place: Place) -> str:
+def _name_or_file_text(value: object, place: Place) -> str:
     return str(_name_or_file(value, place))
 
 
@@ -54,19 +58,26 @@ _CHECKS: Final[Mapping[str, Check]] = {
     "armature": values.text,
     "appearance": values.keyed,
     "camera": values.text,
+    "error": values.choice(ERRORS),
+    "distance": values.number(0.01, 90),
+    "changed": values.choice(SIDES),
+    "second_camera": values.text,
+    "gesture": _preset("gesture"),
     "preset": _preset("style"),
     "pose": _preset("pose"),
     "motion": _preset("motion"),
     "hold": values.choice(("repetitions", "duration")),
-    "posture": values.text,
+    "posture": _preset("posture"),
     "parts": values.choice(get_args(Parts)),
     "side": values.choice(get_args(Hands)),
     "speaker": values.text,
-    "voice": _voice,
+    "voice": _name_or_file_text,
+    "language": _name_or_file_text,
+    "pointing": values.choice(get_args(Pointing)),
     "seconds": values.number(0.1, 3600),
     "seed": values.whole(0, MAX_SEED),
     "life": values.number(0, 1),
-    **dict.fromkeys(("wrist_beat", "adapted", "loop"), values.flag),
+    **dict.fromkeys(("wrist_beat", "adapted", "loop", "automatic", "accents"), values.flag),
     **dict.fromkeys(("script", "words", "audio", "text", "bml"), values.file),
     **dict.fromkeys((*TRAITS, "neuroticism"), values.number(-1, 1)),
     **{name: values.number(spec.low, spec.high) for name, spec in VALUES.items()},
@@ -101,6 +112,12 @@ def shot(settings: Settings, fps: float) -> Shot:
         if "stability" in given:
             raise settings["neuroticism"].place.error("is minus stability, which is also set. Remove one.")
         given["stability"] = 0.0 - given.pop("neuroticism")
+    if "gesture" in given:
+        hands = given.get("side", "both")
+        usual = lexicon.gesture(given["gesture"]).hands
+        given["cues"] = (
+            GestureCue(_STROKE_AT, given["gesture"], usual if hands == "both" else hands, droppable=False),
+        )
     take = Take(
         traits={name: given[name] for name in TRAITS if name in given},
         style={name: given[name] for name in VALUES if name in given},
@@ -113,4 +130,12 @@ def shot(settings: Settings, fps: float) -> Shot:
         camera=given.get("camera"),
         armature=given.get("armature"),
         appearance=given.get("appearance", {}),
+        comparison=_comparison(given, settings),
     )
+
+
+def _comparison(given: dict[str, Any], settings: Settings) -> Comparison | None:
+    asked = {field.name: given[field.name] for field in fields(Comparison) if field.name in given}
+    if asked and not {"error", "distance"} <= asked.keys():
+        raise settings[next(iter(asked))].place.error("a comparison needs both error and distance. Set them.")
+    return Comparison(**asked) if asked else None

@@ -4,9 +4,12 @@ import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 from ...presets.errors import MienError, suggest
+from ...presets.files import DATA
+
+BUNDLED: Final = DATA / "studies"
 
 
 @dataclass(frozen=True)
@@ -97,9 +100,12 @@ def file(value: object, place: Place) -> Path:
     """An existing file, named relative to the study file with either kind of slash."""
     name = text(value, place)
     try:
-        path = place.file.parent / Path(name.replace("\\", "/")).expanduser()
-        if path.is_file():
-            return path.resolve()
+        for folder in (
+            place.file.parent,
+            BUNDLED,
+        ):  # a copy of a bundled study still finds that study's files
+            if (path := folder / Path(name.replace("\\", "/")).expanduser()).is_file():
+                return path.resolve()
     except (OSError, RuntimeError):  # a name too long for the system, or an unknown ~user
         pass
     raise place.error(f"there is no file '{name}'. Paths start from the study file's folder.")

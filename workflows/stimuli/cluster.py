@@ -3,7 +3,7 @@
 import logging
 import pickle
 import time
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from typing import Any, Final
 
 from ... import __version__
@@ -47,10 +47,6 @@ class Cluster:
                 "address that it prints."
             ) from error
 
-    @property
-    def threads(self) -> int:
-        return sum(self._client.nthreads().values())
-
     def run(self, tasks: Mapping[str, Task[T]]) -> Generator[News[T], None, None]:
         """Like `Pool.run`."""
         futures = {
@@ -59,18 +55,22 @@ class Cluster:
             )
             for rank, (name, task) in enumerate(tasks.items())
         }
+        idle, asked = False, time.monotonic()
         while futures:
-            done = [name for name, future in futures.items() if future.done() and future.status != "lost"]
-            yield News({name: unpack(name, self._fetch(name, futures.pop(name))) for name in done[:1]})
+            done = [name for name, future in futures.items() if future.done()][:1]
+            finished = {name: unpack(name, self._ask(futures.pop(name).result)) for name in done}
+            if time.monotonic() - asked > 2:
+                idle, asked = not self._ask(self._client.nthreads), time.monotonic()
+            yield News(finished, idle=idle)
 
-    def _fetch(self, name: str, future: Any) -> bytes:
+    def _ask(self, question: Callable[[], T]) -> T:
         try:
-            return future.result()
-        except MienError as error:
-            raise MienError(f"{name}: {error}") from error
+            return question()
+        except MienError:
+            raise
         except Exception as error:  # Dask has many: workers killed, scheduler lost, code not importable
             raise MienError(
-                f"{self._address}: could not render {name} ({type(error).__name__}: {error}). Check that the "
+                f"{self._address}: the cluster failed ({type(error).__name__}: {error}). Check that the "
                 "scheduler runs and that it and every worker have Mien, then run again to resume."
             ) from error
 

@@ -34,6 +34,7 @@ class News(Generic[T]):
 
     finished: dict[str, T] = field(default_factory=dict)
     shares: dict[str, float] = field(default_factory=dict)  # of the running tasks
+    idle: bool = False  # there is no worker to do them
 
 
 class Crash(MienError):

@@ -1,0 +1,1 @@
+"""What a rater could see of a motion, and how far apart two motions are."""

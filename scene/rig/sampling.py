@@ -1,0 +1,84 @@
+"""An armature's motion as a recording, read from the evaluated rig."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Final
+
+import bpy
+import numpy as np
+
+from ...motion.measures.recording import Recording, needed_bones
+from ...motion.rig.body import Body
+from ...presets.errors import MienError
+from .. import compat
+from ..files.timing import frame_rate
+from . import existing
+
+MOST_FRAMES: Final = 120_000  # over an hour at 30 frames a second
+_AT_REST: Final = {
+    "location": (0, 0, 0),
+    "rotation_quaternion": (1, 0, 0, 0),
+    "rotation_euler": (0, 0, 0),
+    "rotation_axis_angle": (0, 0, 1, 0),
+    "scale": (1, 1, 1),
+}
+
+
+def record(armature: bpy.types.Object, body: Body, frames: range | None = None) -> Recording:
+    """What the armature does in `frames`, or in the scene's frame range."""
+    scene: Any = bpy.context.scene
+    frames = frames or range(scene.frame_start, scene.frame_end + 1)
+    if len(frames) > MOST_FRAMES:
+        raise MienError(f"{len(frames)} frames are over the limit of {MOST_FRAMES}. Shorten the frame range.")
+    bones = {body.space.skeleton.names[bone]: bone for bone in needed_bones(body)}
+    posed = existing.sample(armature, frames, list(bones)).posed
+    for name, matrices in posed.items():
+        if not np.isfinite(matrices).all():
+            raise MienError(f"the pose of the bone '{name}' is not a number. Correct its keys.")
+    return Recording(body, {bone: posed[name] for name, bone in bones.items()}, frame_rate(scene))
+
+
+def frames_of(action: Any) -> range:
+    first, last = action.frame_range
+    return range(round(first), round(last) + 1)
+
+
+def keyed_bones(armature: bpy.types.Object, action: Any) -> list[str]:
+    """The armature's bones that the action has curves for."""
+    paths = {curve.data_path.rpartition(".")[0] for curve in compat.all_fcurves(action)}
+    return [bone.name for bone in armature.pose.bones if bone.path_from_id() in paths]
+
+
+@contextmanager
+def playing(armature: bpy.types.Object, action: Any) -> Iterator[None]:
+    """The armature with nothing but `action` on its rest pose. Afterwards it is as it was."""
+    if armature.library is not None:
+        raise MienError(
+            f"'{armature.name}' is linked and cannot play other actions. Make a library override."
+        )
+    was_animated = armature.animation_data is not None
+    data: Any = armature.animation_data or armature.animation_data_create()
+    if data.use_tweak_mode:
+        raise MienError(f"A strip of '{armature.name}' is being edited. Leave the NLA's tweak mode first.")
+    alone = {"action": action, "use_nla": False, "action_influence": 1.0, "action_blend_type": "REPLACE"}
+    before, slot = {name: getattr(data, name) for name in alone}, compat.slot_of(data)
+    # An action may also move the object.
+    holders = (armature, *armature.pose.bones)
+    pose = [(holder, name, tuple(getattr(holder, name))) for holder in holders for name in _AT_REST]
+    try:
+        for holder, name, _ in pose[len(_AT_REST) :]:
+            setattr(holder, name, _AT_REST[name])
+        for name, value in alone.items():
+            setattr(data, name, value)
+        compat.play_slot(data, compat.slot_of(data))
+        yield
+    finally:
+        for name, value in before.items():
+            setattr(data, name, value)
+        if slot is not None:
+            compat.play_slot(data, slot)
+        if not was_animated:
+            armature.animation_data_clear()
+        for holder, name, values in pose:
+            setattr(holder, name, values)
+        bpy.context.view_layer.update()

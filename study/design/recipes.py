@@ -1,0 +1,65 @@
+"""Describing a shot: in words for the manifest, and as a fingerprint that changes when its clip would."""
+
+import hashlib
+import json
+from dataclasses import asdict
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Final
+
+from ...behavior.take import Take
+from ...presets import store
+from ...presets.errors import MienError
+from .model import Shot
+
+_PRESET_KINDS: Final = {"preset": "style", "pose": "pose", "motion": "motion", "posture": "posture"}
+
+
+def digest(value: object) -> str:
+    """A fingerprint of JSON values, in which a path stands for its file's content."""
+    text = json.dumps(value, sort_keys=True, default=lambda v: sha256(v) if isinstance(v, Path) else str(v))
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+def sha256(path: Path) -> str:
+    """Of the file's content; empty if there is no such file."""
+    try:
+        status = path.stat()
+        return _sha256(path, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+        return ""
+    except OSError as error:
+        raise MienError(f"{path}: cannot be read ({error.strerror}). Check its permissions.") from error
+
+
+@lru_cache(maxsize=256)
+def _sha256(path: Path, _stamp: tuple[int, ...]) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def fingerprint(shot: Shot) -> str:
+    """It follows the content of the shot's files and presets, not their names."""
+    described = asdict(shot)
+    if take := described["take"]:
+        take |= {key: store.load(kind, take[key]).data for key, kind in _PRESET_KINDS.items() if take[key]}
+        take |= {k: Path(take[k]) for k in ("voice", "language") if Path(take[k] or "").is_absolute()}
+        if take["script"] or take["bml"] or take["cues"]:  # these may name any of the user's own gestures
+            gestures = store.presets("gesture").items()
+            take["gestures"] = {k: p.data for k, p in gestures if k not in store.bundled("gesture")}
+    if isinstance(shot.character, Path) and shot.character.suffix.lower() == ".gltf":
+        described["buffers"] = shot.character.with_suffix(".bin")
+    return digest(described)
+
+
+def parameters(shot: Shot) -> dict[str, Any]:
+    """The settings that are not at their defaults. Files go by name, which keeps folders private."""
+    usual = asdict(Take()) | asdict(Shot("", None))
+    given = (asdict(shot.take) if shot.take else {}) | asdict(shot)
+    told_elsewhere = ("take", "character", "camera", "seed", "fps")
+    changed = {k: v for k, v in given.items() if k not in told_elsewhere and v != usual[k]}
+    return json.loads(json.dumps({key: _brief(value) for key, value in changed.items()}, default=str))
+
+
+def _brief(value: object) -> object:
+    return Path(value).name if isinstance(value, str | Path) and Path(value).is_absolute() else value

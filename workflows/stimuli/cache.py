@@ -1,0 +1,72 @@
+"""What earlier runs found out, kept beside the clips. Whatever cannot be read is simply made again."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ... import __version__
+from ...presets.files import whole_file, write_text
+from ...study.design import recipes
+from .tasks import Scouting
+
+_UNREADABLE: Final = (OSError, ValueError, TypeError, AttributeError, EOFError)
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """Proof that a recipe was rendered. It holds while some clip still has that checksum."""
+
+    sha256: str
+    file: str
+    measures: dict[str, float]
+    warnings: list[str]
+
+
+class Cache:
+    def __init__(self, out: Path | None, writable: bool = True) -> None:
+        self._folder = out and out / ".cache" / f"mien-{__version__}"
+        self._writable = writable
+        self._used: set[str] = set()
+
+    def scouting(self, key: str) -> Scouting | None:
+        with suppress(*_UNREADABLE):
+            found = Scouting(**self._read(key))
+            if all(recipes.sha256(Path(name)) == checksum for name, checksum in found.linked.items()):
+                return found
+        return None
+
+    def keep_scouting(self, key: str, scouting: Scouting) -> None:
+        if self._folder and self._writable:
+            write_text(self._folder / f"{key}.json", json.dumps(asdict(scouting)))
+
+    def receipt(self, recipe: str) -> Receipt | None:
+        with suppress(*_UNREADABLE):
+            return Receipt(**self._read(recipe))
+        return None
+
+    def stills(self, recipe: str) -> NDArray[np.uint8] | None:
+        with suppress(*_UNREADABLE):
+            return np.load(self._folder / f"{recipe}.npy") if self._folder else None
+        return None
+
+    def keep_receipt(self, recipe: str, receipt: Receipt, stills: NDArray[np.uint8]) -> None:
+        assert self._folder
+        with whole_file(self._folder / f"{recipe}.npy") as partial:
+            np.save(partial, stills)
+        write_text(self._folder / f"{recipe}.json", json.dumps(asdict(receipt)))
+
+    def prune(self) -> None:
+        """Forget all that this run has not asked for."""
+        for path in self._folder.iterdir() if self._folder else ():
+            if path.stem not in self._used:
+                with suppress(OSError):
+                    path.unlink()
+
+    def _read(self, key: str) -> Any:
+        self._used.add(key)
+        return json.loads((self._folder / f"{key}.json").read_bytes()) if self._folder else None

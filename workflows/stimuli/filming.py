@@ -1,0 +1,176 @@
+"""The tasks that workers do: each sets up a shot in a fresh scene, then looks at it or films it."""
+
+import hashlib
+import math
+import platform
+import time
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Final
+
+import bpy
+import numpy as np
+
+from ...presets.errors import MienError
+from ...scene import compat
+from ...scene.characters import catalog
+from ...scene.files.importing import open_rig
+from ...scene.files.timing import frame_rate
+from ...scene.render import clip, framing, pictures
+from ...scene.render.framing import Extent, Framing
+from ...scene.render.movie import Progress
+from ...scene.render.pictures import Pixels
+from ...study.design import recipes
+from ...study.design.model import Shot
+from ..animate import animate
+from ..measuring import measure
+from . import comparing
+from .tasks import Footage, Order, Scouting
+from .workers import Report
+
+_STILLS: Final = (0.17, 0.42, 0.67)  # uneven against three repetitions, so that they show different phases
+_STILL_SIZE: Final = 200  # pixels along the longer side
+_TRIAL_FRAMES: Final = 30
+
+
+@dataclass(frozen=True)
+class _Set:
+    armatures: list[bpy.types.Object]
+    audio: Path | None = None
+    warnings: list[str] = field(default_factory=list)
+
+
+def _stage(shot: Shot) -> _Set:
+    if shot.take is None:
+        return _Set(_open_blend(Path(shot.character)))
+    if shot.appearance and isinstance(shot.character, Path):
+        raise MienError('appearance is for the bundled human. Remove it, or set character = "human".')
+    if shot.appearance:
+        bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+        armature = catalog.add(str(shot.character).lower(), **shot.appearance)
+    else:
+        armature = open_rig(shot.character, shot.armature, shot.take.fps)
+    result = animate(armature, shot.take)
+    return _Set([armature], result.audio, list(result.warnings))
+
+
+def _open_blend(path: Path) -> list[bpy.types.Object]:
+    """The characters in the file: the animated ones, if some are."""
+    try:
+        return [open_rig(path)]
+    except MienError:
+        if not bpy.data.filepath or Path(bpy.data.filepath) != path:
+            raise
+    # The file is open, so it only has several armatures or none, and a scene can be filmed all the same.
+    shown = [obj for obj in bpy.context.scene.objects if obj.type == "ARMATURE" and not obj.hide_render]
+    moving = [obj for obj in shown if (data := obj.animation_data) and (data.action or data.nla_tracks)]
+    return moving or shown
+
+
+def _scene() -> Any:
+    return bpy.context.scene
+
+
+def _frames() -> range:
+    return range(_scene().frame_start, _scene().frame_end + 1)
+
+
+def scout(shot: Shot, _folder: Path, _report: Report) -> Scouting:
+    staged = _stage(shot)
+    camera = shot.camera or ("scene" if shot.take is None and _scene().camera else None)
+    cameras = [camera, *([shot.comparison.second_camera] if shot.comparison else [])]
+    extents = [[framing.extent(staged.armatures, each)] for each in cameras]
+    content = [recipes.fingerprint(replace(shot, take=None)), _keys(), len(_frames()), staged.audio]
+    if shot.comparison and shot.take:
+        with comparing.changed(staged.armatures[0], shot.comparison, shot.take.seed):
+            for seen, each in zip(extents, cameras, strict=True):
+                seen.append(framing.extent(staged.armatures, each))
+    files = bpy.utils.blend_paths(absolute=True) if isinstance(shot.character, Path) else []
+    linked = {name: recipes.sha256(Path(name)) for name in files if Path(name) != staged.audio}
+    return Scouting(
+        extents, len(_frames()), frame_rate(_scene()), recipes.digest(content), linked, staged.warnings
+    )
+
+
+def _keys() -> str:
+    found = hashlib.sha256()
+    for curve in (curve for action in bpy.data.actions for curve in compat.all_fcurves(action)):
+        points = np.empty(2 * len(curve.keyframe_points), dtype=np.float32)
+        curve.keyframe_points.foreach_get("co", points)
+        found.update(f"{curve.data_path}{curve.array_index}".encode() + points.tobytes())
+    return found.hexdigest()
+
+
+def frame(
+    views: list[list[Extent]], size: tuple[int, int], _folder: Path, _report: Report
+) -> tuple[list[Framing], dict[str, str]]:
+    """A framing for each list of extents, and the versions of the programs that will render them."""
+    versions = {
+        "blender": bpy.app.version_string,
+        "python": platform.python_version(),
+        "numpy": np.__version__,
+    }
+    return [framing.fit(extents, size) for extents in views], versions
+
+
+def draw_sheet(stills: dict[str, Pixels], path: Path, _folder: Path, _report: Report) -> None:
+    columns = min(4, 1 + len(stills) // 6)
+    pictures.save_png(pictures.contact_sheet(list(stills.values()), list(stills), columns), path)
+
+
+def film(order: Order, folder: Path, report: Report) -> Footage:
+    if recipes.fingerprint(order.shot) != order.fingerprint:
+        raise MienError(
+            "its files changed during the run, or a cluster's worker lacks them. "
+            "Put them at the same path on every machine, then run again."
+        )
+    staged = _stage(order.shot)
+    path = folder / "clip.mp4"
+    stills, warnings = _record(order, staged, path, lambda done, count: report(done / count))
+    measures = _measures(staged)
+    if order.shot.comparison and order.shot.take:
+        with comparing.changed(staged.armatures[0], order.shot.comparison, order.shot.take.seed) as distances:
+            measures = _measures(staged) | distances
+    return Footage(path.read_bytes(), pictures.tile(list(stills), len(stills)), measures, warnings)
+
+
+def _record(
+    order: Order, staged: _Set, path: Path, progress: Progress | None = None
+) -> tuple[Pixels, list[str]]:
+    """Write the video. Returns small stills of it, and warnings."""
+    scene, frames = _scene(), _frames()
+    moments = [int(share * len(frames)) for share in _STILLS]
+    engine, warnings = clip.usable_engine(order.engine)
+    if order.shot.comparison:
+        video = comparing.two_by_two(staged.armatures[0], replace(order, engine=engine))
+        step = math.ceil(max(order.size) / _STILL_SIZE)
+        warnings += clip.encode_frames(video, path, frame_rate(scene), staged.audio)
+        return video[moments, ::step, ::step], warnings
+    view = order.framings[0]
+    warnings += clip.render_clip(scene, path, view, engine, staged.audio, progress=progress, size=order.size)
+    width, height = (max(4, side * _STILL_SIZE // max(order.size)) for side in order.size)
+    return clip.render_frames(scene, [frames[i] for i in moments], view, engine, (width, height)), warnings
+
+
+def _measures(staged: _Set) -> dict[str, float]:
+    """Of the first character; none for a scene without arms or hands."""
+    try:
+        return measure(staged.armatures[0]) if staged.armatures else {}
+    except MienError:
+        return {}
+
+
+def try_out(order: Order, folder: Path, _report: Report) -> tuple[float, float]:
+    """The seconds that a clip costs whatever its length, and those that each frame adds."""
+    start = time.perf_counter()
+    staged = _stage(order.shot)
+    _measures(staged)
+    staging = time.perf_counter() - start
+    scene, times = _scene(), []
+    count = _TRIAL_FRAMES if clip.usable_engine(order.engine)[0] == "fast" else 2
+    for frames in (1, 1, 1 + count):  # the first render also compiles shaders
+        scene.frame_end = scene.frame_start + frames - 1
+        start = time.perf_counter()
+        _record(order, staged, folder / "trial.mp4")
+        times.append(time.perf_counter() - start)
+    return staging + times[1], max(times[2] - times[1], times[2] / 4) / count

@@ -1,0 +1,194 @@
+"""Rendering a study's clips into a folder, or foretelling what that would take."""
+
+import os
+import time
+from collections import defaultdict
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+from statistics import fmean
+from typing import Final
+
+from ...presets.errors import MienError, suggest
+from ...study.design import reader
+from ...study.design.model import ENGINES, Study
+from ...study.manifest import Manifest
+from . import planning
+from .cache import Cache
+from .cluster import Cluster
+from .folder import Folder, claim
+from .planning import Entry
+from .progress import Meter, Progress, Run, Steps
+from .tasks import task
+from .workers import Pool
+
+MAX_JOBS: Final = 256
+_MANIFEST_EVERY: Final = 3.0  # seconds; rewriting it after each of thousands of clips would cost too much
+_BYTES_PER_PIXEL: Final = 0.004  # in a frame of H.264 of the bundled studies
+
+
+@dataclass(frozen=True)
+class Options:
+    only: str | None = None  # a pattern such as *fast* for the clips' names
+    engine: str | None = None  # in place of the study's
+    camera: str | None = None  # in place of the study's
+    jobs: int | None = None
+    cluster: str | None = None  # a Dask scheduler's address
+
+
+@dataclass(frozen=True)
+class Outcome:
+    manifest: Manifest
+    clips: list[Path]  # all that were asked for
+    rendered: int  # the others were up to date, or copies
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Forecast:
+    clips: list[tuple[str, float, str]]  # name, seconds, and what would happen to it
+    to_render: int
+    seconds: float
+    disk: float  # bytes
+    warnings: list[str]
+
+
+def render(source: str | Path, out: Path, options: Options | None = None) -> Run[Outcome]:
+    """Start rendering a study file, a bundled study or a .blend into `out`."""
+    options = options or Options()
+    study = _study(source, options)
+    return Run(_render(study, _wanted(study, options.only), out.absolute(), options))
+
+
+def forecast(source: str | Path, out: Path | None = None, options: Options | None = None) -> Run[Forecast]:
+    """Start a dry run, which writes nothing."""
+    options = options or Options()
+    study = _study(source, options)
+    return Run(_forecast(study, _wanted(study, options.only), out, options))
+
+
+def _study(source: str | Path, options: Options) -> Study:
+    if options.engine not in (None, *ENGINES):
+        raise MienError(f"There is no engine '{options.engine}'. {suggest(str(options.engine), ENGINES)}")
+    if options.jobs is not None and not 1 <= options.jobs <= MAX_JOBS:
+        raise MienError(f"--jobs is {options.jobs}. Give a number from 1 to {MAX_JOBS}.")
+    study = reader.load(source)
+    cells = (replace(c, shot=replace(c.shot, camera=options.camera or c.shot.camera)) for c in study.cells)
+    return replace(study, cells=tuple(cells), engine=options.engine or study.engine)
+
+
+def _wanted(study: Study, only: str | None) -> set[str]:
+    names = [cell.name for cell in study.cells]
+    pattern = (only or "*").casefold()
+    wanted = {n for n in names if any(fnmatchcase(form.casefold(), pattern) for form in (n, f"{n}.mp4"))}
+    if not wanted:
+        hint = suggest(pattern.strip("*"), names)
+        raise MienError(f"No clip of {study.name} matches '{only}' (* stands for any text). {hint}")
+    return wanted
+
+
+def _jobs(study: Study, options: Options) -> int:
+    """Cycles and EEVEE keep a whole machine busy. Each process takes about half a gigabyte."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return options.jobs or (1 if study.engine in ("cycles", "eevee") else min(cores, 4))
+
+
+def _render(study: Study, wanted: set[str], out: Path, options: Options) -> Steps[Outcome]:
+    with ExitStack() as stack:
+        cluster = stack.enter_context(closing(Cluster(options.cluster))) if options.cluster else None
+        warnings = claim(out, study.name)
+        pool, cache = stack.enter_context(closing(Pool(_jobs(study, options)))), Cache(out)
+        plan = yield from planning.plan(study, pool, cache)
+        folder = Folder(out, plan, cache)
+        yield from _inspect(folder, plan.entries)
+        entries = [entry for entry in plan.entries if entry.cell.name in wanted]
+        todo = [entry for entry in entries if not (folder.has(entry) or folder.copy(entry))]
+        folder.write_manifest()  # so that it never vouches for a clip that is about to be replaced
+        try:
+            rendered = yield from _film(todo, folder, cluster or pool)
+        finally:
+            written = folder.write_manifest()
+        yield from planning.finish(pool, "Drawing the contact sheet", folder.sheets())
+    if not written.missing:
+        cache.prune()
+    if outdated := folder.outdated():
+        warnings.append(
+            f"{len(outdated)} older clips, such as {outdated[0]}, are out of date. Render them too."
+        )
+    warnings += plan.warnings + _by_clip({c.name: c.warnings for c in written.clips if c.name in wanted})
+    return Outcome(written, [out / c.file for c in written.clips if c.name in wanted], rendered, warnings)
+
+
+def _inspect(folder: Folder, entries: list[Entry]) -> Steps[None]:
+    last = time.monotonic()
+    for count, entry in enumerate(entries):
+        folder.inspect(entry)
+        if time.monotonic() - last > 0.2:
+            yield Progress("Checking earlier clips", count, len(entries), count / len(entries))
+            last = time.monotonic()
+
+
+def _film(todo: list[Entry], folder: Folder, crew: Pool | Cluster) -> Steps[int]:
+    by_recipe = defaultdict(list)
+    for entry in sorted(todo, key=lambda entry: -entry.scouting.frames):  # no long clip is left for last
+        by_recipe[entry.recipe].append(entry)
+    alike = {group[0].cell.name: group for group in by_recipe.values()}
+    meter = Meter("Rendering", {name: group[0].scouting.frames for name, group in alike.items()})
+    last = time.monotonic()
+    for news in crew.run({name: task("film", group[0].order) for name, group in alike.items()}):
+        for name, footage in news.finished.items():
+            folder.add(alike[name][0], footage)
+            for entry in alike[name][1:]:
+                folder.copy(entry)
+            meter.finish(name)
+        if news.finished and time.monotonic() - last > _MANIFEST_EVERY:
+            folder.write_manifest()
+            last = time.monotonic()
+        yield Progress("Waiting for the cluster to get a worker") if news.idle else meter.read(news.shares)
+    return len(alike)
+
+
+def _by_clip(warnings: dict[str, list[str]]) -> list[str]:
+    """Each warning once, with the clips that it concerns."""
+    clips = defaultdict(list)
+    for name, texts in warnings.items():
+        for text in texts:
+            clips[text].append(name)
+    return [
+        f"{names[0]}{f' and {len(names) - 1} more' if names[1:] else ''}: {text}"
+        for text, names in clips.items()
+    ]
+
+
+def _forecast(study: Study, wanted: set[str], out: Path | None, options: Options) -> Steps[Forecast]:
+    cache, jobs = Cache(out, writable=False), _jobs(study, options)
+    with closing(Pool(jobs)) as pool:
+        plan = yield from planning.plan(study, pool, cache)
+        folder = Folder(out or Path(), plan, cache)
+        yield from _inspect(folder, plan.entries)
+        entries = [entry for entry in plan.entries if entry.cell.name in wanted]
+        todo: dict[str, Entry] = {}
+        clips = []
+        for entry in entries:
+            if folder.can_copy(entry):
+                fate = "up to date" if folder.has(entry) else "copy of an earlier clip"
+            else:
+                first = todo.setdefault(entry.recipe, entry)
+                fate = "to render" if first is entry else f"same as {first.cell.name}"
+            clips.append((entry.cell.name, entry.scouting.seconds, fate))
+        seconds = yield from _timed(list(todo.values()), pool, jobs)
+    frames = sum(entry.scouting.frames for entry in entries if not folder.has(entry))
+    warnings = plan.warnings + _by_clip({entry.cell.name: entry.scouting.warnings for entry in entries})
+    return Forecast(
+        clips, len(todo), seconds, frames * study.size[0] * study.size[1] * _BYTES_PER_PIXEL, warnings
+    )
+
+
+def _timed(todo: list[Entry], pool: Pool, jobs: int) -> Steps[float]:
+    """The seconds that `todo` would take, from a few frames of as many clips as would run at once."""
+    trials = {entry.cell.name: task("try_out", entry.order) for entry in todo[:jobs]}
+    paces = yield from planning.finish(pool, "Timing a few frames", trials)
+    frames = sum(entry.scouting.frames for entry in todo)
+    totals = [per_clip * len(todo) + per_frame * frames for per_clip, per_frame in paces]
+    return fmean(totals) / len(totals) if totals else 0.0
