@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> None:
         show_json(report)
         return
     for warning in report.pop("warnings"):
-        note(f"warning: {warning}")
+        note(f"Warning: {warning}")
     show("\n".join(_lines(report)))
 
 

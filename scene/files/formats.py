@@ -14,3 +14,9 @@ def operator(name: str) -> Any:
     if kind not in dir(getattr(bpy.ops, group)):
         addon_utils.enable(_ADDONS[kind])
     return getattr(getattr(bpy.ops, group), kind)
+
+
+def cause(error: RuntimeError) -> str:
+    """One line from an operator's error, which is its report or a whole traceback that ends with the cause."""
+    lines = [line for line in str(error).strip().splitlines() if not line.startswith("Location:")]
+    return lines[-1].removeprefix("Error: ").strip(" .") if lines else "no cause given"

@@ -10,7 +10,7 @@ import bpy
 
 from ...presets.errors import MienError, suggest
 from . import checking
-from .formats import operator
+from .formats import cause, operator
 from .timing import frame_rate, retime, set_frame_rate
 
 DEFAULT_FPS: Final = 30
@@ -33,10 +33,9 @@ def open_rig(source: str | Path, armature: str | None = None, fps: float | None 
         else:
             _IMPORTERS[suffix](path, fps or DEFAULT_FPS)
     except RuntimeError as error:
-        # An operator's error is its report, or a whole traceback that ends with the cause.
-        lines = [line for line in str(error).strip().splitlines() if not line.startswith("Location:")]
-        cause = lines[-1].removeprefix("Error: ").strip(" .") if lines else "no cause given"
-        raise checking.damaged(path, f"Blender cannot read it, so it may be cut off ({cause})") from error
+        raise checking.damaged(
+            path, f"Blender cannot read it, so it may be cut off ({cause(error)})"
+        ) from error
     return _activate(_choose(path, armature))
 
 
