@@ -1,0 +1,34 @@
+"""What all of Mien's panels share."""
+
+import textwrap
+from typing import Any
+
+import bpy
+
+from ..properties import character
+
+
+class MienPanel(bpy.types.Panel):
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "Mien"
+
+
+class SubPanel(MienPanel):
+    """A closed panel beneath Generate, shown once there is a character."""
+
+    bl_parent_id = "MIEN_PT_main"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return character.current(context) is not None
+
+
+def paragraph(layout: Any, context: Any, text: str, icon: Any = "NONE") -> None:
+    """Blender cuts a long label short, so this wraps it to the sidebar's width."""
+    column = layout.column(align=True)
+    column.scale_y = 0.8
+    room = context.region.width / (context.preferences.system.ui_scale or 1) - (60 if icon == "NONE" else 84)
+    for index, line in enumerate(textwrap.wrap(text, max(12, int(room / 6)))):
+        column.label(text=line, icon=icon if index == 0 or icon == "NONE" else "BLANK1")

@@ -1,0 +1,37 @@
+"""Which armature the panel and the operators work on. It is looked up afresh each time, never kept."""
+
+from typing import Any
+
+
+def armatures(context: Any) -> list[Any]:
+    return [each for each in context.view_layer.objects if each and each.type == "ARMATURE"]
+
+
+def _owner(chosen: Any) -> Any:
+    if chosen is None or chosen.type == "ARMATURE":
+        return chosen
+    return chosen.find_armature() or (chosen.parent if chosen.parent_type == "BONE" else None)
+
+
+def current(context: Any) -> Any:
+    """The active armature or the active mesh's; else the one used last; else the only one; else None."""
+    objects = context.view_layer.objects
+    for candidate in (_owner(objects.active), context.scene.mien.armature):
+        if candidate and candidate.type == "ARMATURE" and objects.get(candidate.name) == candidate:
+            return candidate
+    found = armatures(context)
+    return found[0] if len(found) == 1 else None
+
+
+def why_unusable(context: Any) -> str | None:
+    """Why no armature can be animated now, or None if one can."""
+    armature = current(context)
+    if armature is None:
+        if armatures(context):
+            return "There are several armatures. Pick one"
+        return "Add a character, or import one with an armature"
+    if armature.library is not None:
+        return "This armature is linked. Make a library override of it"
+    if armature.mode == "EDIT":
+        return "Leave Edit Mode first"
+    return None
