@@ -17,6 +17,6 @@ def operator(name: str) -> Any:
 
 
 def cause(error: RuntimeError) -> str:
-    """One line from an operator's error, which is its report or a whole traceback that ends with the cause."""
+    """One line from an operator's error: its report, or the end of its traceback."""
     lines = [line for line in str(error).strip().splitlines() if not line.startswith("Location:")]
     return lines[-1].removeprefix("Error: ").strip(" .") if lines else "no cause given"
