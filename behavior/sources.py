@@ -18,11 +18,7 @@ def direct(take: Take, decode: Decoder | None = None) -> Direction:
     """The cues, words and sound of `take`. `decode` reads sound files other than WAV."""
     if take.voice and not (take.script or take.text or take.bml):
         raise MienError(f"The voice {take.voice} has nothing to say. Give it a script, a text or BML.")
-    parts = [
-        Direction(
-            take.cues, take.said, None, last_moment(take.cues, take.said), (), bool(take.cues or take.said)
-        )
-    ]
+    parts = [Direction(take.cues, end=last_moment(take.cues, ()), scripted=bool(take.cues))]
     has_text = take.script or take.text
     if has_text or (not take.bml and (take.words or take.audio)):
         parts.append(_spoken(take, decode))

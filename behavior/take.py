@@ -6,7 +6,6 @@ from typing import Literal
 
 from ..motion.anatomy import Hands, Parts, Point
 from ..motion.cues import Cue, Track
-from .words.word import Word
 
 # Where a pointing gesture's stroke falls: ending at the stressed syllable, or starting 0.2 s before the word.
 Pointing = Literal["kopp", "hu"]
@@ -46,6 +45,5 @@ class Take:
     language: str | None = None  # the text rules, by code or file; None tells the language from the words
     pointing: Pointing = "kopp"
     automatic: bool = True  # False leaves speech without gestures, other than a script's and `cues`
-    said: tuple[Word, ...] = ()  # timed words that go with `cues`; they get no gestures of their own
     # World points that BML can name. "eyes" is the character's own, and "ahead" is a point that it faces.
     targets: dict[str, Point | Track] = field(default_factory=dict)

@@ -1,0 +1,56 @@
+"""`mien dialogue`: two storytellers from one script."""
+
+import argparse
+from pathlib import Path
+from typing import Final
+
+from ...behavior.dialogue import stories, story_file
+from ...behavior.take import Take
+from ..output import StatusLine, note, show
+
+_LOOKS: Final = (
+    {"clothes": "#b5533c", "build": 0.1, "skin": 0.25},
+    {"clothes": "#3f6f9c", "build": 0.55, "skin": 0.6},
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("story", metavar="SCRIPT", help=f"a script with two speakers, or one of {', '.join(stories())}")
+    add(
+        "-o", "--out", required=True, type=Path, help="a .mp4 or .blend; .bvh, .glb and .fbx give a file each"
+    )
+    add("--character", default="human", choices=("human", "mannequin"), type=str.lower)
+    add(
+        "--presets", nargs=2, default=[None, None], metavar=("A", "B"), help="a style's name or file for each"
+    )
+    voices = ["en_US-ljspeech-medium", "en_US-john-medium"]
+    add("--voices", nargs=2, default=voices, metavar=("A", "B"), help="a Piper voice for each")
+    add("--silent", action="store_true", help="captions instead of voices")
+    add("--audio", type=Path, metavar="FILE", help="a recording of both speakers, instead of voices")
+    add("--words", type=Path, metavar="FILE", help="word timings for both speakers")
+    add("--turns", type=int, metavar="N", help="end after this many turns")
+    add("--adapted", action="store_true", help="the last speaker adapts to the other")
+    add("--seed", type=int, default=0, help="another seed gives another performance")
+    add("--fps", type=float, default=30.0, metavar="N", help="frames a second (30)")
+    add("--engine", default="fast", type=str.lower, metavar="NAME", help="fast, workbench, eevee or cycles")
+
+
+def run(args: argparse.Namespace) -> None:
+    same = ("audio", "words", "adapted", "seed", "fps")
+    story = Take(script=story_file(args.story), **{name: getattr(args, name) for name in same})
+    from ...workflows.dialogue import Storyteller, produce_dialogue
+
+    cast = [
+        Storyteller(
+            args.character,
+            Take(preset=preset, voice=None if args.silent else voice),
+            look if args.character == "human" else {},
+        )
+        for preset, voice, look in zip(args.presets, args.voices, _LOOKS, strict=True)
+    ]
+    with StatusLine() as status:
+        paths, warnings = produce_dialogue(cast, story, args.out, args.turns, args.engine, status)
+    for warning in warnings:
+        note(f"Warning: {warning}")
+    show("\n".join(map(str, paths)))

@@ -1,0 +1,161 @@
+"""Two storytellers on one stage, as in Hu et al. (2015)."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Final
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ..behavior.dialogue import Caption, Role, direct_dialogue
+from ..behavior.take import Take
+from ..motion.anatomy import Array, Point
+from ..motion.rig.body import Body
+from ..presets.errors import MienError
+from ..presets.files import check_writable
+from ..presets.format import choice
+from ..scene import sound, timeline
+from ..scene.characters import catalog
+from ..scene.files.exporting import export
+from ..scene.render import clip, framing
+from ..scene.rig import binding
+from . import planning
+from .animate import Result, animate
+from .produce import FORMATS
+from .stimuli.progress import Meter, Progress
+
+CHEAT_DEGREES: Final = 55.0  # from face to face, toward the camera on -Y
+# On the reference body, in centimetres; they scale with each character.
+_FROM_CENTRE: Final = 66.0
+_AUDIENCE: Final = 450.0
+_EYES: Final = np.array([0.0, 22.0, 8.0])
+_TAIL_SECONDS: Final = 1.7  # for the last retraction
+
+
+@dataclass(frozen=True)
+class Storyteller:
+    """A bundled character with its settings, and its personality and voice."""
+
+    character: str = "human"
+    take: Take = field(default_factory=Take)
+    appearance: Mapping[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Staging:
+    armatures: tuple[bpy.types.Object, ...]
+    results: tuple[Result, ...]
+    audio: Path | None
+    captions: tuple[Caption, ...]  # only where there is no audio
+    warnings: tuple[str, ...]
+
+
+def _world(body: Body, point: Array) -> Array:
+    """A point of body space, where the rest pose has it."""
+    space = body.space
+    return (space.skeleton.world @ [*(point @ space.axes / space.scale + space.origin), 1.0])[:3]
+
+
+def _place(armature: bpy.types.Object, side: int) -> tuple[Point, float]:
+    """Stand it left (-1) or right (1) of the centre. Returns its eyes, and metres a reference centimetre."""
+    body = binding.body(armature)
+    chest = _world(body, np.zeros(3))
+    forward = _world(body, np.array([0.0, 0.0, 1.0])) - chest
+    unit = float(np.linalg.norm(forward))
+    heading = math.radians(-90 - side * (90 - CHEAT_DEGREES))
+    move = (
+        Matrix.Translation((side * _FROM_CENTRE * unit, 0, 0))
+        @ Matrix.Rotation(heading - math.atan2(forward[1], forward[0]), 4, "Z")
+        @ Matrix.Translation((-chest[0], -chest[1], 0))
+    )
+    armature.matrix_world = move @ armature.matrix_world
+    bpy.context.view_layer.update()
+    x, y, z, _ = (np.array(move) @ [*_world(body, _EYES), 1.0]).tolist()
+    return (x, y, z), unit
+
+
+def stage_dialogue(
+    armatures: Sequence[bpy.types.Object], takes: Sequence[Take], story: Take, turns: int | None = None
+) -> Staging:
+    """Place and animate two armatures of the current scene; the first speaks first, and stands on the left.
+
+    `takes` have their personalities and voices. `story` has the script, `adapted`, the seed, the frame
+    rate and any recording. `turns` ends the story early.
+    """
+    for take in (story, *takes):
+        planning.check(take)
+    if len({armature.name for armature in armatures}) != 2 or len(takes) != 2:
+        raise MienError("A dialogue needs two different armatures, and a take for each.")
+    for armature in armatures:
+        if not binding.body(armature).arms:
+            raise MienError(f"'{armature.name}' has no arms, so it cannot tell a story. Use a whole body.")
+    before = [armature.matrix_world.copy() for armature in armatures]
+    (first, unit), (second, _) = _place(armatures[0], -1), _place(armatures[1], 1)
+    audience = (0.0, -_AUDIENCE * unit, (first[2] + second[2]) / 2)
+    try:
+        roles = Role(takes[0], first), Role(takes[1], second)
+        dialogue = direct_dialogue(story, roles, audience, turns, sound.decode)
+    except MienError:
+        for armature, matrix in zip(armatures, before, strict=True):
+            armature.matrix_world = matrix
+        raise
+    seconds = story.seconds or dialogue.directions[0].end + _TAIL_SECONDS
+    results, warnings = [], list(dialogue.warnings)
+    for index, (armature, take, direction) in enumerate(
+        zip(armatures, takes, dialogue.directions, strict=True)
+    ):
+        # Different seeds keep the two from swaying in step. Without accents the trunk ignores the arms,
+        # so it moves the same whether or not the last turn is adapted.
+        own = replace(take, seconds=seconds, fps=story.fps, seed=2 * story.seed + index, accents=False)
+        results.append(animate(armature, own, direction=direction))
+        warnings += [f"{armature.name}: {warning}" for warning in results[-1].warnings]
+    audio = dialogue.directions[0].audio
+    return Staging(
+        tuple(armatures), tuple(results), audio, () if audio else dialogue.captions, tuple(warnings)
+    )
+
+
+def stage_storytellers(cast: Sequence[Storyteller], story: Take, turns: int | None = None) -> Staging:
+    """Replace the open file with two bundled characters who tell `story`."""
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)
+    armatures = [catalog.add(one.character.lower(), **one.appearance) for one in cast]
+    for armature, letter in zip(armatures, "AB", strict=False):
+        armature.name = letter
+    return stage_dialogue(armatures, [one.take for one in cast], story, turns)
+
+
+def produce_dialogue(
+    cast: Sequence[Storyteller],
+    story: Take,
+    out: Path,
+    turns: int | None = None,
+    engine: str = "fast",
+    show: Callable[[Progress], None] = lambda _: None,
+) -> tuple[list[Path], list[str]]:
+    """The files written, and warnings. Formats that hold one character give NAME-A and NAME-B."""
+    choice(out.suffix.lower(), f"{out}: the ending", FORMATS)
+    choice(engine, "The render engine", clip.ENGINES)
+    check_writable(out)
+    staging = stage_storytellers(cast, story, turns)
+    scene, warnings = bpy.context.scene, list(staging.warnings)
+    if out.suffix.lower() == ".mp4":
+        shot = framing.fit([framing.extent(staging.armatures, "front")])
+        meter = Meter("Rendering", {out.name: 1.0})
+
+        def progress(done: int, count: int) -> None:
+            show(meter.read({out.name: done / count}))
+
+        return [out], warnings + clip.render_clip(
+            scene, out, shot, engine, staging.audio, staging.captions, progress
+        )
+    timeline.set_speech(scene, "dialogue", staging.audio, scene.frame_start)
+    if out.suffix.lower() == ".blend":
+        export(staging.armatures[0], out)
+        return [out], warnings
+    paths = [out.with_stem(f"{out.stem}-{armature.name}") for armature in staging.armatures]
+    for armature, path in zip(staging.armatures, paths, strict=True):
+        export(armature, path)
+    return paths, warnings
