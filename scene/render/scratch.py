@@ -46,7 +46,9 @@ class Scratch:
     def follow(self, armature: bpy.types.Object) -> Any:
         """An empty mesh that the armature deforms, which has Blender pose it even where it is hidden."""
         obj = self.add("Mien follower", bpy.data.meshes.new("Mien follower"))
-        obj.modifiers.new("Armature", "ARMATURE").object = armature
+        modifier = obj.modifiers.new("Armature", "ARMATURE")
+        modifier.object = armature
+        modifier.use_bone_envelopes = True  # else only the bones that have a vertex group are posed
         return obj
 
     def evaluate(self, frame: int) -> Any:

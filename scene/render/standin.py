@@ -70,6 +70,7 @@ def add(space: Scratch, armature: bpy.types.Object, rest: Skeleton) -> bpy.types
     beside = np.roll(grid, -1, axis=2)
     faces = np.stack([grid[:, :-1], beside[:, :-1], beside[:, 1:], grid[:, 1:]], axis=-1).reshape(-1, 4)
     obj = space.follow(armature)
+    obj.modifiers[0].use_bone_envelopes = False
     obj.parent = armature
     inward = np.linalg.inv(rest.world)
     obj.data.from_pydata((figure.points @ inward[:3, :3].T + inward[:3, 3]).tolist(), [], faces.tolist())
