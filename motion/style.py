@@ -55,6 +55,9 @@ class Style:
     lean: float = _value("Lean", "Degrees by which the spine leans forward", 0.0, -20, 20)
     weight_shift: float = _value("Weight", "Centimetres by which the weight moves forward", 0.0, -12, 12)
     body_motion: float = _value("Body Motion", "How much the torso and head move", 0.65, 0, 1.5)
+    expressiveness: float = _value("Expressiveness", "How much of an emotion shows on the face", 0.7)
+    blink_rate: float = _value("Blink Rate", "Blinks a minute", 16.0, 0, 60)
+    gaze_aversion: float = _value("Looking Away", "Share of the time in which the gaze strays", 0.2, 0, 0.8)
     # For each value, the finding or choice behind it.
     sources: Mapping[str, str] = field(default_factory=dict, compare=False)
 

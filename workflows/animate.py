@@ -18,11 +18,12 @@ from ..motion.plan.performance import Performance, perform
 from ..motion.solve.pose import BoneMotion, solve
 from ..motion.style import Style
 from ..presets.errors import MienError
-from ..scene import sound
+from ..scene import face, sound
 from ..scene.files.timing import frame_rate, retime
 from ..scene.rig import binding, existing, keys, layer, ranges
 from ..scene.rig.ranges import Mask
 from . import planning
+from .expression import key_face
 from .planning import Setting
 
 _BLEND_SECONDS: Final = 0.3  # into and out of masks, locks and a partial frame range
@@ -138,6 +139,8 @@ def animate(
         *pose.warnings,
         *_write(bones, setting, performance, placement, fades),
     ]
+    layered = (placement.influence, placement.locks) if placement else ()
+    warnings += key_face(setting, take, direction, plan, performance, *layered)
     end = start + performance.count - 1 - performance.loop
     if placement is None:
         scene.frame_start, scene.frame_end = start, end
@@ -153,3 +156,8 @@ def animate(
         plan.parts,
         performance,
     )
+
+
+def remove(armature: bpy.types.Object) -> list[str]:
+    """Take Mien's keys off the bones and the face, and put back what was there. Returns notes."""
+    return layer.remove(armature) + face.remove(armature)

@@ -9,6 +9,7 @@ from .. import arm
 from ..anatomy import Array, Side
 from ..cues import Cue, GazeCue, HeadCue, PointCue
 from ..curves import Curve, drift, ease, envelope, mix, smoothed, stream, trailing
+from ..face.glances import glances
 from ..lexicon import Posture
 from .strokes import Manner, outward
 
@@ -49,8 +50,13 @@ def pointing_twist(points: Sequence[tuple[PointCue, Side]], times: Array, manner
     return twist
 
 
-def _gaze(cues: Sequence[Cue], times: Array, manner: Manner, early: float, seconds: float) -> Array:
-    """Pitch (down) and yaw (left) of the line of sight, for something that turns in `seconds`."""
+def _gaze(
+    cues: Sequence[Cue], times: Array, manner: Manner, early: float, seconds: float, straying: float = 1.0
+) -> Array:
+    """Pitch (down) and yaw (left) of the line of sight, for something that turns in `seconds`.
+
+    It joins in the style's glances by the share `straying`, except during a look that has an end.
+    """
     looks = [cue for cue in cues if isinstance(cue, GazeCue)]
     looks += [
         GazeCue(c.time - 0.75, c.target, c.time + 0.6 * c.hold) for c in cues if isinstance(c, PointCue)
@@ -58,7 +64,7 @@ def _gaze(cues: Sequence[Cue], times: Array, manner: Manner, early: float, secon
     lasting = sorted((look for look in looks if look.end is None), key=lambda look: look.time)
     ends = [look.time + 1.0 for look in lasting[1:]] + [np.inf]
     spans = [*zip(lasting, ends, strict=False), *((look, look.end) for look in looks if look.end is not None)]
-    angles = np.zeros((len(times), 2))
+    angles, away = np.zeros((len(times), 2)), straying * glances(times, manner, early, seconds)
     for look, end in spans:
         span = slice(*np.searchsorted(times, [look.time - early, end + seconds]))
         if span.stop == span.start:
@@ -68,8 +74,10 @@ def _gaze(cues: Sequence[Cue], times: Array, manner: Manner, early: float, secon
             x, y, z = (manner.locate(look.target, times[span]) - _EYES).T
             wanted = np.degrees(np.stack([np.arctan2(-y, np.hypot(x, z)), np.arctan2(x, z)], -1))
         start = look.time - early if look.time > 0 else -seconds
-        angles[span] = mix(angles[span], wanted, _window(times[span], start, seconds, end, seconds)[:, None])
-    return angles
+        weight = _window(times[span], start, seconds, end, seconds)[:, None]
+        angles[span] = mix(angles[span], wanted, weight)
+        away[span] *= 1 - weight * (look.end is not None)
+    return angles + away
 
 
 def _nods(cues: Sequence[Cue], times: Array) -> Array:
@@ -143,7 +151,7 @@ def trunk_motion(
     trunk[:, SEATED] = postures[0][1].seated
     for since, posture in postures[1:]:
         trunk[:, SEATED] = mix(trunk[:, SEATED], np.array(float(posture.seated)), ease((times - since) / 1.5))
-    look = _gaze(cues, times, manner, 0.0, 0.55)
+    look = _gaze(cues, times, manner, 0.0, 0.55, straying=0.35)
     # A wide look turns the torso too, and the eyes, which get there first, make up what the head leaves.
     trunk[:, TWIST] += np.clip(0.5 * (look[:, 1] - np.clip(look[:, 1], twist - 45, twist + 45)), -25, 25)
     turn = np.clip(0.85 * look[:, 1] - trunk[:, TWIST], -_HEAD_YAW_LIMIT, _HEAD_YAW_LIMIT) + trunk[:, TWIST]

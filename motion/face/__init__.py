@@ -1,0 +1,1 @@
+"""The face as FACS action units, and the shape keys that show them."""

@@ -1,0 +1,80 @@
+"""A character's shape keys: which of them make its face, and their keys on Mien's own track."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Final
+
+import numpy as np
+
+from ..motion import sparse
+from ..motion.face import shapes
+from ..motion.face.units import Units
+from .rig import keys, layer, ranges
+from .rig.reading import meshes
+
+_TOLERANCE: Final = 0.01  # of a shape key's full value
+
+
+@dataclass(frozen=True)
+class Face:
+    """One mesh's shape keys, and the recipes of those that Mien drives."""
+
+    owner: Any  # the mesh's Key
+    recipes: shapes.Recipes
+
+
+def owners(armature: Any) -> list[Any]:
+    """The character's sets of shape keys that can hold animation."""
+    found = dict.fromkeys(mesh.data.shape_keys for mesh in meshes(armature))
+    return [owner for owner in found if owner and owner.use_relative and owner.library is None]
+
+
+def _free_names(owner: Any) -> list[str]:
+    """A key that has a driver belongs to the rig's own controls."""
+    drivers = {curve.data_path for curve in owner.animation_data.drivers} if owner.animation_data else set()
+    return [block.name for block in owner.key_blocks[1:] if block.path_from_id("value") not in drivers]
+
+
+def find(armature: Any, *, eye_bones: bool) -> list[Face]:
+    """Empty for a character without a face."""
+    found = owners(armature)
+    chosen = shapes.recipes([_free_names(owner) for owner in found], eye_bones=eye_bones)
+    return [Face(owner, recipes) for owner, recipes in zip(found, chosen, strict=True) if recipes]
+
+
+def _curves(face: Face, units: Units, first: int, cyclic: bool) -> dict[keys.Address, keys.Curve]:
+    """Shape keys that never move get no curve, so the user's values and keys on them still show."""
+    values = shapes.values(face.recipes, units)
+    fitted = sparse.fit(values[..., None], np.full(values.shape, _TOLERANCE), cyclic)
+    return {
+        (face.owner.key_blocks[name].path_from_id("value"), 0): keys.Curve(
+            "Face", keys.bezier_points(each.frames + float(first), each.values[:, 0], each.slopes[:, 0])
+        )
+        for name, dense, each in zip(face.recipes, values, fitted, strict=True)
+        if dense.max() > _TOLERANCE
+    }
+
+
+def key(
+    face: Face,
+    units: Units,
+    first: int,
+    *,
+    cyclic: bool = False,
+    influence: float = 1.0,
+    locks: Sequence[tuple[int, int]] = (),
+    blend: int = 1,
+) -> list[str]:
+    """Key `units` from frame `first`, in place of Mien's earlier keys but for the `locks`. Returns notes."""
+    curves = _curves(face, units, first, cyclic)
+    if not curves:
+        return layer.remove(face.owner) if layer.has_changes(face.owner) else []
+    if locks and (earlier := layer.strip(face.owner)):
+        curves = ranges.with_locks(curves, earlier.action, locks, blend)
+    last = first + len(next(iter(units.values()))) - 1
+    return layer.place(face.owner, curves, first, last, influence=influence)
+
+
+def remove(armature: Any) -> list[str]:
+    """Take Mien's keys off the face. Returns notes."""
+    return [note for owner in owners(armature) if layer.has_changes(owner) for note in layer.remove(owner)]
