@@ -17,7 +17,7 @@ COMMANDS: Final = {
     "dialogue": "stage two storytellers from one script",
     "render": "render a study's clips, or a .blend",
     "measure": "measure an animated rig, or compare two",
-    "preset": "list, show, import and export presets",
+    "preset": "list, show, import, export and capture presets",
     "words": "read word timings, or align audio to its text",
     "survey": "write a survey site for rendered clips",
     "analyze": "turn ratings into a report",

@@ -118,6 +118,9 @@ def _path(value: object, where: str, fewest: int) -> Path:
     times = np.array([key.at for key in keys])
     if len(keys) > 1 and (times[0] != 0 or times[-1] != 1 or np.diff(times).min() < 1e-3):
         raise MienError(f"{where}: each key's 'at' must be later than the last, from 0 to 1. Renumber them.")
+    for count, key in enumerate(keys, 1):
+        if key.fingers is not None and abs(key.fingers @ key.palm) > 0.99:
+            raise MienError(f"{where}: key {count} has palm and fingers along one line. Turn one of them.")
     if keys[0].shape is None and keys[-1].shape is not None:
         raise MienError(f"{where}: a later key has a shape but the first has none. Give the first one too.")
     return Path(tuple(keys), place, choice(data.get("with", "hand"), where, ("hand", "palm")) == "palm")
@@ -145,6 +148,8 @@ def gesture_of(preset: Preset) -> Gesture:
 def posture_of(preset: Preset) -> Posture:
     where = preset.origin
     data = table(preset.data, f"{where}: data", ("lead", "other", "seated"))
+    if not isinstance(data.get("seated", False), bool):
+        raise MienError(f"{where}: seated must be true or false, without quotes.")
     other = _path(data["other"], f"{where}: other", 1) if "other" in data else None
     return Posture(preset.name, _path(data.get("lead"), f"{where}: lead", 1), other, bool(data.get("seated")))
 

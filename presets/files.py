@@ -4,7 +4,7 @@ import codecs
 import json
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Final
@@ -59,10 +59,13 @@ def read_text(path: Path, limit: int = 64 * MEGABYTE) -> str:
     return decode(read_bytes(path, limit))
 
 
-def parse_json(text: str, origin: object) -> Any:
-    """JSON from `text`; `origin` names where it came from in the error."""
+def parse_json(text: str, origin: object, objects: Callable[[Any], Any] | None = None) -> Any:
+    """JSON from `text`; `origin` names where it came from in the error.
+
+    `objects` makes each object from its (key, value) pairs, in place of `dict`.
+    """
     try:
-        return json.loads(text)
+        return json.loads(text, object_pairs_hook=objects)
     except json.JSONDecodeError as error:
         raise MienError(
             f"{origin}: not valid JSON at line {error.lineno}, column {error.colno} ({error.msg}). "
@@ -79,7 +82,7 @@ def _unwritable(path: Path, error: OSError) -> MienError:
 
 
 def check_writable(path: Path) -> Path:
-    """Make sure that files can be made beside `path`. Returns an unused hidden path there, with its suffix."""
+    """Make sure that files can be made beside `path`. Returns a free hidden path there, with its suffix."""
     partial = path.with_name(f".partial-{secrets.token_hex(4)}{path.suffix}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,9 +1,11 @@
 """The preset file: one versioned JSON object that is only ever read as data."""
 
+import json
 import math
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Final
@@ -15,7 +17,12 @@ FORMAT: Final = "mien-preset"
 VERSION: Final = 1
 KINDS: Final = ("style", "pose", "motion", "gesture", "posture", "bonemap")
 SIZE_LIMIT: Final = MEGABYTE
-_TEXT_FIELDS: Final = ("name", "description", "author", "license", "source")
+DEPTH_LIMIT: Final = 12
+# In characters. A name is short enough for a menu, and for an action in Blender.
+TEXT_LIMITS: Final = {"name": 60, "description": 2000, "author": 200, "license": 200, "source": 2000}
+_LINE: Final = 110
+# What mail, chat and word processors make of JSON's quotes, minus signs and spaces.
+_TYPOGRAPHY: Final = str.maketrans("“”„«»−\xa0\u202f", '"""""-  ', "\u200b\ufeff")
 
 
 @dataclass(frozen=True)
@@ -28,14 +35,15 @@ class Preset:
     license: str = ""
     source: str = ""
     path: Path | None = field(default=None, compare=False)
+    found_in: str = field(default="", compare=False)  # the file, the pack's entry or the clipboard
 
     @property
     def origin(self) -> str:
         """What to call this preset in an error."""
-        return str(self.path) if self.path else f"{self.kind} '{self.name}'"
+        return self.found_in or f"The {self.kind} '{self.name}'"
 
     def as_json(self) -> dict[str, Any]:
-        texts = {name: getattr(self, name) for name in _TEXT_FIELDS}
+        texts = {name: getattr(self, name) for name in TEXT_LIMITS}
         return {"format": FORMAT, "version": VERSION, "kind": self.kind, **texts, "data": self.data}
 
 
@@ -44,48 +52,126 @@ def key_of(name: str) -> str:
     return re.sub(r"[\s._-]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
+class _Pairs(list[tuple[str, Any]]):
+    """A JSON object as it was written, repeated keys included."""
+
+
+def _content(text: str, origin: object) -> Any:
+    try:
+        return parse_json(text, origin, _Pairs)
+    except MienError:
+        # Pasted text may have words or a code fence round the object.
+        inner = text[text.find("{") : text.rfind("}") + 1]
+        for repaired in (inner, inner.translate(_TYPOGRAPHY)):
+            with suppress(MienError):
+                return parse_json(repaired, origin, _Pairs)
+        raise
+
+
+def _plain(value: Any, origin: object, lower: bool, depth: int = 0) -> Any:
+    """`value` with its keys in lower case, and with `lower` its words too."""
+    if depth > DEPTH_LIMIT:
+        raise MienError(f"{origin}: nested deeper than the limit of {DEPTH_LIMIT} levels, as no preset is.")
+    if isinstance(value, _Pairs):
+        return {key: _plain(item, origin, lower, depth + 1) for key, item in _entries(value, origin).items()}
+    if isinstance(value, list):
+        return [_plain(item, origin, lower, depth + 1) for item in value]
+    if isinstance(value, str):
+        return _whole(value).strip().lower() if lower else _whole(value)
+    return value
+
+
+def _whole(text: str) -> str:
+    """JSON can spell half of a character, which no file or terminal can hold."""
+    return text.encode("utf-8", "replace").decode()
+
+
+def _entries(pairs: _Pairs, origin: object) -> dict[str, Any]:
+    entries: dict[str, Any] = {}
+    for given, value in pairs:
+        key = _whole(given).strip().lower().replace("licence", "license")
+        if key in entries:
+            raise MienError(f"{origin}: '{key:.40}' is given twice in one place. Keep one.")
+        entries[key] = value
+    return entries
+
+
+def _text(value: object, entry: str, origin: object) -> str:
+    if not isinstance(value, str):
+        raise MienError(f"{origin}: '{entry}' must be text. Put it in double quotes.")
+    text = "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in value).strip()
+    if len(text) > TEXT_LIMITS[entry]:
+        raise MienError(f"{origin}: '{entry}' is over {TEXT_LIMITS[entry]} characters long. Shorten it.")
+    return text
+
+
 def parse(text: str, origin: object, path: Path | None = None) -> Preset:
     """A preset from JSON text. Its `data` is checked by the code that uses that kind."""
-    content = parse_json(text, origin)
-    if not isinstance(content, dict) or content.get("format") != FORMAT:
+    if len(text.encode("utf-8", "replace")) > SIZE_LIMIT:
+        raise MienError(f"{origin}: larger than a preset's limit of {SIZE_LIMIT // MEGABYTE} MB. Shorten it.")
+    written = _content(text, origin)
+    words = _plain(written, origin, lower=True)
+    if not isinstance(words, dict) or words.get("format") != FORMAT:
         raise MienError(f'{origin}: not a Mien preset, which has "format": "{FORMAT}". Choose another file.')
-    if content.get("version") != VERSION:
-        raise MienError(
-            f"{origin}: preset version {content.get('version')!r} is not one that this Mien reads "
-            f"({VERSION}). Update Mien."
-        )
-    kind = content.get("kind")
-    if kind not in KINDS:
-        raise MienError(f"{origin}: unknown kind {kind!r}. {suggest(str(kind), KINDS)}")
-    texts = {name: content.get(name, "") for name in _TEXT_FIELDS}
-    for name, value in texts.items():
-        if not isinstance(value, str):
-            raise MienError(f"{origin}: '{name}' must be text. Put it in double quotes.")
+    version = words.get("version")
+    if type(version) is int and version > VERSION:
+        raise MienError(f"{origin}: a newer Mien wrote this preset (version {_shown(version)}). Update Mien.")
+    if version not in (VERSION, str(VERSION)) or version is True:
+        raise MienError(f'{origin}: the version is {_shown(version)}. Write "version": {VERSION}.')
+    table(words, f"{origin}: the preset", ("$schema", "format", "version", "kind", *TEXT_LIMITS, "data"))
+    kind = choice(words.get("kind"), f"{origin}: kind", KINDS)
+    exact = _plain(written, origin, lower=False)
+    texts = {entry: _text(exact.get(entry, ""), entry, origin) for entry in TEXT_LIMITS}
     if not key_of(texts["name"]):
-        raise MienError(f'{origin}: the preset has no name. Add "name": "…".')
-    return Preset(kind=kind, data=table(content.get("data"), f"{origin}: data"), path=path, **texts)
+        raise MienError(f"{origin}: the preset has no name. Give it one.")
+    if texts["name"].rstrip("/\\.").lower().endswith(".json"):
+        raise MienError(f"{origin}: a name that ends in .json would be taken for a file. Shorten it.")
+    # Letter case matters only in the names of bones.
+    data = table((exact if kind == "bonemap" else words).get("data"), f"{origin}: data")
+    return Preset(kind=kind, data=data, path=path, found_in=str(origin), **texts)
 
 
 def read(path: Path) -> Preset:
     return parse(read_text(path, SIZE_LIMIT), path, path)
 
 
+def dumps(preset: Preset) -> str:
+    """The text of a preset's file, with short entries on one line so that people can read and edit it."""
+
+    def laid_out(value: Any, indent: str) -> str:
+        line, inner = json.dumps(value, ensure_ascii=False), indent + "  "
+        if not isinstance(value, dict | list) or len(indent + line) <= _LINE - 12:
+            return line
+        if isinstance(value, list):
+            return "[\n" + ",\n".join(inner + laid_out(item, inner) for item in value) + f"\n{indent}]"
+        lines = (f"{inner}{json.dumps(key)}: {laid_out(item, inner)}" for key, item in value.items())
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+
+    return laid_out(preset.as_json(), "") + "\n"
+
+
+def _shown(value: object) -> str:
+    if value is None:
+        return "missing"
+    return f"{value:g}" if isinstance(value, float) and math.isfinite(value) else repr(value)[:40]
+
+
 def table(value: object, where: str, keys: Iterable[str] | None = None) -> dict[str, Any]:
     """`value` as a JSON object, with none but the given `keys`."""
     if not isinstance(value, dict):
         raise MienError(f'{where} must be an object, such as {{"name": value}}.')
-    known = list(value if keys is None else keys)
+    known = dict.fromkeys(value if keys is None else keys)
     for key in value:
         if key not in known:
-            raise MienError(f"{where} has an unknown entry '{key}'. {suggest(key, known)}")
+            raise MienError(f"{where} has an unknown entry {_shown(key)}. {suggest(key, known)}")
     return value
 
 
 def number(value: object, where: str, low: float, high: float) -> float:
     """`value` as a number from `low` to `high`."""
     if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
-        shown = f"{value:g}" if isinstance(value, float) and math.isfinite(value) else repr(value)[:40]
-        raise MienError(f"{where} is {shown}. Give a number from {low:g} to {high:g}.")
+        quotes = ", without quotes" if isinstance(value, str) else ""
+        raise MienError(f"{where} is {_shown(value)}. Give a number from {low:g} to {high:g}{quotes}.")
     return float(value)
 
 
@@ -99,5 +185,5 @@ def vector(value: object, where: str, limit: float) -> tuple[float, float, float
 def choice(value: object, where: str, choices: Iterable[str]) -> str:
     known = list(choices)
     if value not in known:
-        raise MienError(f"{where} is {value!r}. {suggest(str(value), known)}")
+        raise MienError(f"{where} is {_shown(value)}. {suggest(str(value), known)}")
     return str(value)

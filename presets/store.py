@@ -1,37 +1,19 @@
 """Where presets live: bundled with Mien, in the user's own folder, and in a team's shared folder."""
 
 import os
-import sys
-from dataclasses import dataclass
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
 from . import format as preset_format
 from .errors import MienError, suggest
 from .files import DATA
+from .folders import Folders
 from .format import Preset, key_of
 
-
-@dataclass
-class Folders:
-    own: Path
-    team: Path | None = None
-
-
-def _default_folders() -> Folders:
-    if sys.platform == "win32":
-        settings = Path(os.environ.get("APPDATA") or Path.home())
-    elif sys.platform == "darwin":
-        settings = Path.home() / "Library" / "Application Support"
-    else:
-        settings = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
-    team = os.environ.get("MIEN_TEAM_PRESETS")
-    own = os.environ.get("MIEN_PRESETS") or settings / "mien" / "presets"
-    return Folders(Path(own), Path(team) if team else None)
-
-
 # Inside Blender, the add-on points these at the extension's data folder and the one in its preferences.
-folders = _default_folders()
+folders = Folders.from_environment()
 
 
 @cache
@@ -41,33 +23,49 @@ def bundled(kind: str) -> dict[str, Preset]:
 
 
 @lru_cache(maxsize=4096)
-def _read_unchanged(path: Path, _stamp: tuple[int, int]) -> Preset | MienError:
+def _read_unchanged(path: Path, _stamp: tuple[int, ...]) -> Preset | MienError:
     try:
         return preset_format.read(path)
     except MienError as error:
         return error
 
 
-def scan(folder: Path | None) -> list[Preset | MienError]:
-    """The presets in a folder, and an error for each file that is not one."""
+def files_in(folder: Path) -> list[Path]:
+    """The JSON files directly in a folder, without hidden ones. A folder that is away has none."""
+    try:
+        with os.scandir(folder) as entries:
+            found = [each.name for each in entries if each.name.lower().endswith(".json") and each.is_file()]
+    except OSError:
+        return []
+    return [folder / name for name in sorted(found) if not name.startswith(".")]
+
+
+def scan(places: Iterable[Path | None]) -> list[Preset | MienError]:
+    """The presets in these folders, and an error for each file that is not one."""
     found = []
-    for path in sorted(folder.glob("[!.]*.json")) if folder and folder.is_dir() else ():
-        if path.is_file():
+    for path in (path for folder in places if folder for path in files_in(folder)):
+        with suppress(OSError):  # a team mate may have just removed it
             status = path.stat()
-            found.append(_read_unchanged(path, (status.st_mtime_ns, status.st_size)))
+            found.append(_read_unchanged(path, (status.st_ino, status.st_mtime_ns, status.st_size)))
     return found
 
 
 def presets(kind: str) -> dict[str, Preset]:
-    """All presets of a kind by `key_of` their name.
+    """All presets of a kind by `key_of` their name: bundled ones, then the user's, then the team's.
 
     Bundled names always mean the bundled preset, so that studies repeat on any machine.
     """
     found = dict(bundled(kind))
-    for preset in (*scan(folders.own), *scan(folders.team)):
+    for preset in scan((*folders.personal, folders.team)):
         if isinstance(preset, Preset) and preset.kind == kind:
             found.setdefault(key_of(preset.name), preset)
     return found
+
+
+def home(preset: Preset) -> str:
+    """Whose a stored preset is: "bundled", "own" or "team"."""
+    folder = preset.path.parent if preset.path else None
+    return "own" if folder in folders.personal else "team" if folder == folders.team else "bundled"
 
 
 def names(kind: str) -> list[str]:

@@ -68,22 +68,27 @@ def joints(bones: BoneMap) -> Iterator[tuple[str, str]]:
     return ((joint, bone) for joint, bone in named if bone is not None)
 
 
-def validate(bones: BoneMap, skeleton: Skeleton) -> None:
-    """Refuse a map that could not be animated on this skeleton."""
-    where = f"The bone map of '{skeleton.name}'"
+def check(bones: BoneMap, where: str) -> None:
+    """Refuse a map that could not be animated on any skeleton."""
     if not any(arm.digits or (arm.upper_arm and arm.forearm) for arm in bones.arms.values()):
         raise MienError(f"{where} has neither fingers nor an arm. Choose their bones.")
     if abs(np.dot(bones.forward, bones.up)) > 0.1:
         raise MienError(f"{where} has 'forward' and 'up' not at right angles. Correct one of them.")
-    for joint, bone in joints(bones):
-        if bone not in skeleton.names:
-            raise MienError(
-                f"{where} gives the {joint} a missing bone, '{bone}'. {suggest(bone, skeleton.names)}"
-            )
     for (first, bone), (second, same) in combinations(joints(bones), 2):
         if bone == same:
             raise MienError(
                 f"{where} uses '{bone}' for both the {first} and the {second}. Change one of them."
+            )
+
+
+def validate(bones: BoneMap, skeleton: Skeleton) -> None:
+    """Refuse a map that could not be animated on this skeleton."""
+    where = f"The bone map of '{skeleton.name}'"
+    check(bones, where)
+    for joint, bone in joints(bones):
+        if bone not in skeleton.names:
+            raise MienError(
+                f"{where} gives the {joint} a missing bone, '{bone}'. {suggest(bone, skeleton.names)}"
             )
     for arm in bones.arms.values():
         for segments in arm.digits.values() or [()]:

@@ -113,8 +113,7 @@ def _environment(mailbox: Path) -> dict[str, str]:
         "OPENBLAS_NUM_THREADS": "1",  # the arrays are small, and the other cores have work
         **os.environ,
         **dict.fromkeys(("TMPDIR", "TEMP"), str(mailbox)),  # Blender's own files go when the mailbox goes
-        "MIEN_PRESETS": str(store.folders.own),
-        "MIEN_TEAM_PRESETS": str(store.folders.team or ""),
+        **store.folders.as_environment(),
     }
 
 

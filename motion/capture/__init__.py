@@ -1,0 +1,1 @@
+"""From a rig's recorded motion back to the data of a preset."""

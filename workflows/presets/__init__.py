@@ -1,0 +1,1 @@
+"""Sharing presets, and making them from a rig."""
