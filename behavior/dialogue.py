@@ -1,7 +1,7 @@
 """Two storytellers (Hu et al. 2015): one script becomes a direction for each, with listening and gaze."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Final
 
@@ -26,6 +26,15 @@ _CAPTION_LETTERS: Final = 60
 _HANDOVER: Final = 1.0  # a speaker looks at the partner this long before yielding the turn
 _SHORTEST_LOOK: Final = 1.0
 _NOD_CHANCE: Final = 0.7
+
+
+@dataclass(frozen=True)
+class Storyteller:
+    """A bundled character with its settings, and its personality and voice."""
+
+    character: str = "human"
+    take: Take = field(default_factory=Take)
+    appearance: dict[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

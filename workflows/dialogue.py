@@ -1,8 +1,8 @@
 """Two storytellers on one stage, as in Hu et al. (2015)."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Final
 
@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ..behavior.dialogue import Caption, Role, direct_dialogue
+from ..behavior.dialogue import Caption, Role, Storyteller, direct_dialogue
 from ..behavior.take import Take
 from ..motion.anatomy import Array, Point
 from ..motion.rig.body import Body
@@ -33,15 +33,6 @@ _FROM_CENTRE: Final = 66.0
 _AUDIENCE: Final = 450.0
 _EYES: Final = np.array([0.0, 22.0, 8.0])
 _TAIL_SECONDS: Final = 1.7  # for the last retraction
-
-
-@dataclass(frozen=True)
-class Storyteller:
-    """A bundled character with its settings, and its personality and voice."""
-
-    character: str = "human"
-    take: Take = field(default_factory=Take)
-    appearance: Mapping[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

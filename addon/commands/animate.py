@@ -10,7 +10,7 @@ from ...motion.cues import PointCue
 from ..output import StatusLine, note, show
 
 
-def _numbers(text: str) -> dict[str, float]:
+def named_numbers(text: str) -> dict[str, float]:
     """`name=number` pairs. A comma between digits is a decimal comma."""
     result = {}
     for pair in filter(None, (part.strip() for part in re.split(r"[;,](?!\d)", text.replace("−", "-")))):
@@ -44,10 +44,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--armature", metavar="NAME", help="which armature, in a file with several")
     add = parser.add_argument_group("personality").add_argument
     add("--preset", metavar="NAME|FILE", help="a style, such as high-extraversion")
-    add("--traits", type=_numbers, action="append", default=[], metavar="NAME=N,…", help="each from -1 to 1")
+    add(
+        "--traits",
+        type=named_numbers,
+        action="append",
+        default=[],
+        metavar="NAME=N,…",
+        help="each from -1 to 1",
+    )
     add(
         "--style",
-        type=_numbers,
+        type=named_numbers,
         action="append",
         default=[],
         metavar="NAME=N,…",

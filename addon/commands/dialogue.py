@@ -4,9 +4,10 @@ import argparse
 from pathlib import Path
 from typing import Final
 
-from ...behavior.dialogue import stories, story_file
+from ...behavior.dialogue import Storyteller, stories, story_file
 from ...behavior.take import Take
 from ..output import StatusLine, note, show
+from .animate import named_numbers
 
 _LOOKS: Final = (
     {"clothes": "#b5533c", "build": 0.1, "skin": 0.25},
@@ -24,6 +25,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--presets", nargs=2, default=[None, None], metavar=("A", "B"), help="a style's name or file for each"
     )
+    add(
+        "--traits",
+        nargs=2,
+        type=named_numbers,
+        default=[{}, {}],
+        metavar=("A", "B"),
+        help="NAME=N,… for each, such as extraversion=1 extraversion=-1",
+    )
     voices = ["en_US-ljspeech-medium", "en_US-john-medium"]
     add("--voices", nargs=2, default=voices, metavar=("A", "B"), help="a Piper voice for each")
     add("--silent", action="store_true", help="captions instead of voices")
@@ -39,15 +48,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     same = ("audio", "words", "adapted", "seed", "fps")
     story = Take(script=story_file(args.story), **{name: getattr(args, name) for name in same})
-    from ...workflows.dialogue import Storyteller, produce_dialogue
+    from ...workflows.dialogue import produce_dialogue
 
     cast = [
         Storyteller(
             args.character,
-            Take(preset=preset, voice=None if args.silent else voice),
+            Take(preset=preset, traits=traits, voice=None if args.silent else voice),
             look if args.character == "human" else {},
         )
-        for preset, voice, look in zip(args.presets, args.voices, _LOOKS, strict=True)
+        for preset, traits, voice, look in zip(args.presets, args.traits, args.voices, _LOOKS, strict=True)
     ]
     with StatusLine() as status:
         paths, warnings = produce_dialogue(cast, story, args.out, args.turns, args.engine, status)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Final
 
+from ...behavior.dialogue import Storyteller
 from ...behavior.take import Take
 from ...motion.anatomy import Side
 
@@ -30,6 +31,8 @@ class Shot:
     armature: str | None = None
     appearance: dict[str, Any] = field(default_factory=dict)  # a bundled character's settings
     comparison: Comparison | None = None
+    cast: tuple[Storyteller, ...] = ()  # two storytellers, who tell the script of `take`
+    turns: int | None = None  # ends their story early
 
 
 @dataclass(frozen=True)

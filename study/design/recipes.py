@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Final
 
+from ...behavior.audio import voices
 from ...behavior.take import Take
 from ...presets import store
 from ...presets.errors import MienError
@@ -47,6 +48,8 @@ def fingerprint(shot: Shot) -> str:
         if take["script"] or take["bml"] or take["cues"]:  # these may name any of the user's own gestures
             gestures = store.presets("gesture").items()
             take["gestures"] = {k: p.data for k, p in gestures if k not in store.bundled("gesture")}
+    if shot.cast:  # installing the speech extra gives silent storytellers their voices
+        described["cast"] = [*map(fingerprint, _storytellers(shot)), voices.available()]
     if isinstance(shot.character, Path) and shot.character.suffix.lower() == ".gltf":
         described["buffers"] = shot.character.with_suffix(".bin")
     return digest(described)
@@ -56,9 +59,15 @@ def parameters(shot: Shot) -> dict[str, Any]:
     """The settings that are not at their defaults. Files go by name, which keeps folders private."""
     usual = asdict(Take()) | asdict(Shot("", None))
     given = (asdict(shot.take) if shot.take else {}) | asdict(shot)
+    if shot.cast:
+        given["cast"] = [{"character": one.character, **parameters(one)} for one in _storytellers(shot)]
     told_elsewhere = ("take", "character", "camera", "seed", "fps")
     changed = {k: v for k, v in given.items() if k not in told_elsewhere and v != usual[k]}
     return json.loads(json.dumps({key: _brief(value) for key, value in changed.items()}, default=str))
+
+
+def _storytellers(shot: Shot) -> list[Shot]:
+    return [Shot(one.character, one.take, appearance=one.appearance) for one in shot.cast]
 
 
 def _brief(value: object) -> object:

@@ -5,6 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, Final, NamedTuple, get_args
 
+from ...behavior.dialogue import Storyteller, stories, story_file
 from ...behavior.take import Pointing, Take
 from ...motion import lexicon
 from ...motion.anatomy import SIDES, Hands, Parts
@@ -20,6 +21,9 @@ from .values import Check, Place
 MAX_SEED: Final = 2**31 - 1
 _STROKE_AT: Final = 1.0  # seconds into a clip of one gesture
 _GROUPS: Final = ("traits", "style")  # optional tables around keys that may also stand alone
+_TELLERS: Final = ("a", "b")  # tables of one storyteller's own settings
+_OF_STORY: Final = ("story", "turns", "adapted", "words", "audio", "language", "seconds", "seed", "camera")
+_NOT_IN_STORY: Final = ("script", "text", "bml", "speaker", "armature", "loop", "error", "distance")
 
 
 class Setting(NamedTuple):
@@ -53,7 +57,14 @@ def _name_or_file_text(value: object, place: Place) -> str:
     return str(_name_or_file(value, place))
 
 
+def _story(value: object, place: Place) -> Path:
+    name = _name_or_file(value, place)
+    return name if isinstance(name, Path) else story_file(values.choice(stories())(name, place))
+
+
 _CHECKS: Final[Mapping[str, Check]] = {
+    "story": _story,
+    "turns": values.whole(2, 10_000),
     "character": _name_or_file,
     "armature": values.text,
     "appearance": values.keyed,
@@ -93,6 +104,8 @@ def read(table: object, place: Place, others: tuple[str, ...] = ()) -> Settings:
             continue
         if key in _GROUPS:
             more = read(value, place / key)
+        elif key in _TELLERS:
+            more = {f"{key}.{name}": setting for name, setting in read(value, place / key).items()}
         elif key in _CHECKS:
             more = {key: Setting(value, place / key)}
         elif key in ("fps", "size", "engine"):
@@ -107,6 +120,10 @@ def read(table: object, place: Place, others: tuple[str, ...] = ()) -> Settings:
 
 def shot(settings: Settings, fps: float) -> Shot:
     """What `settings` ask to be filmed."""
+    if "story" in settings:
+        return _dialogue(settings, fps)
+    for key in (key for key in settings if key == "turns" or "." in key):
+        raise settings[key].place.error("is for two storytellers. Name their story, or remove it.")
     given = {key: _CHECKS[key](*setting) for key, setting in settings.items()}
     if "neuroticism" in given:
         if "stability" in given:
@@ -132,6 +149,29 @@ def shot(settings: Settings, fps: float) -> Shot:
         appearance=given.get("appearance", {}),
         comparison=_comparison(given, settings),
     )
+
+
+def _dialogue(settings: Settings, fps: float) -> Shot:
+    """Settings outside the tables a and b hold for both storytellers."""
+    for key, setting in settings.items():
+        teller, _, name = key.rpartition(".")
+        if name in _NOT_IN_STORY or "." in teller:
+            raise setting.place.error("cannot go with a story. Remove one of them.")
+        if teller and name in _OF_STORY:
+            raise setting.place.error("is the same for both storytellers. Move it out of a and b.")
+    both = {key: each for key, each in settings.items() if key not in _OF_STORY and "." not in key}
+    cast = []
+    for letter in _TELLERS:
+        own = both | {key[2:]: each for key, each in settings.items() if key.startswith(f"{letter}.")}
+        alone = shot(own, fps)
+        if isinstance(alone.character, Path):
+            raise own["character"].place.error("must be human or mannequin in a story.")
+        character = alone.character if "character" in own else Storyteller.character
+        cast.append(Storyteller(character, alone.take or Take(), alone.appearance))
+    given = {key: _CHECKS[key](*settings[key]) for key in _OF_STORY if key in settings}
+    camera, turns = given.pop("camera", None), given.pop("turns", None)
+    take = Take(script=given.pop("story"), fps=fps, **given)
+    return Shot(cast[0].character, take, camera, cast=tuple(cast), turns=turns)
 
 
 def _comparison(given: dict[str, Any], settings: Settings) -> Comparison | None:

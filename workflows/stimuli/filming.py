@@ -18,11 +18,12 @@ from ...scene.files.importing import open_rig
 from ...scene.files.timing import frame_rate
 from ...scene.render import clip, framing, pictures
 from ...scene.render.framing import Extent, Framing
-from ...scene.render.movie import Progress
+from ...scene.render.movie import Caption, Progress
 from ...scene.render.pictures import Pixels
 from ...study.design import recipes
 from ...study.design.model import Shot
 from ..animate import animate
+from ..dialogue import stage_storytellers
 from ..measuring import measure
 from . import comparing
 from .tasks import Footage, Order, Scouting
@@ -38,11 +39,15 @@ class _Set:
     armatures: list[bpy.types.Object]
     audio: Path | None = None
     warnings: list[str] = field(default_factory=list)
+    captions: tuple[Caption, ...] = ()
 
 
 def _stage(shot: Shot) -> _Set:
     if shot.take is None:
         return _Set(_open_blend(Path(shot.character)))
+    if shot.cast:
+        told = stage_storytellers(shot.cast, shot.take, shot.turns)
+        return _Set(list(told.armatures), told.audio, list(told.warnings), told.captions)
     if shot.appearance and isinstance(shot.character, Path):
         raise MienError('appearance is for the bundled human. Remove it, or set character = "human".')
     if shot.appearance:
@@ -147,7 +152,9 @@ def _record(
         warnings += clip.encode_frames(video, path, frame_rate(scene), staged.audio)
         return video[moments, ::step, ::step], warnings
     view = order.framings[0]
-    warnings += clip.render_clip(scene, path, view, engine, staged.audio, progress=progress, size=order.size)
+    warnings += clip.render_clip(
+        scene, path, view, engine, staged.audio, staged.captions, progress, order.size
+    )
     width, height = (max(4, side * _STILL_SIZE // max(order.size)) for side in order.size)
     return clip.render_frames(scene, [frames[i] for i in moments], view, engine, (width, height)), warnings
 
