@@ -15,14 +15,15 @@ from ...motion.style import TRAITS, VALUES
 from ...presets import store
 from ...presets.errors import MienError, suggest
 from . import values
-from .model import Comparison, Shot
+from .model import CAMERAS, CHARACTERS, Comparison, Shot
 from .values import Check, Place
 
 MAX_SEED: Final = 2**31 - 1
 _STROKE_AT: Final = 1.0  # seconds into a clip of one gesture
-_GROUPS: Final = ("traits", "style")  # optional tables around keys that may also stand alone
+_APPEARANCE: Final = ("build", "skin", "clothes")
+_GROUPS: Final = ("traits", "style", "appearance")  # optional tables around keys that may also stand alone
 _TELLERS: Final = ("a", "b")  # tables of one storyteller's own settings
-_OF_STORY: Final = ("story", "turns", "adapted", "words", "audio", "language", "seconds", "seed", "camera")
+_OF_STORY: Final = ("dialogue", "turns", "adapted", "words", "audio", "language", "seconds", "seed", "camera")
 _NOT_IN_STORY: Final = ("script", "text", "bml", "speaker", "armature", "loop", "error", "distance")
 
 
@@ -39,6 +40,11 @@ Settings = dict[str, Setting]
 def _name_or_file(value: object, place: Place) -> str | Path:
     name = values.text(value, place)
     return values.file(name, place) if Path(name).suffix else name
+
+
+def _character(value: object, place: Place) -> str | Path:
+    source = _name_or_file(value, place)
+    return source if isinstance(source, Path) else values.choice(CHARACTERS)(source, place)
 
 
 def _preset(kind: str) -> Callable[[object, Place], str]:
@@ -63,16 +69,18 @@ def _story(value: object, place: Place) -> Path:
 
 
 _CHECKS: Final[Mapping[str, Check]] = {
-    "story": _story,
+    "dialogue": _story,
     "turns": values.whole(2, 10_000),
-    "character": _name_or_file,
+    "character": _character,
     "armature": values.text,
-    "appearance": values.keyed,
-    "camera": values.text,
+    "build": values.number(0, 1),
+    "skin": values.number(0, 1),
+    "clothes": values.colour,
+    "camera": values.choice(CAMERAS),
     "error": values.choice(ERRORS),
     "distance": values.number(0.01, 90),
     "changed": values.choice(SIDES),
-    "second_camera": values.text,
+    "second_camera": values.choice(CAMERAS),
     "gesture": _preset("gesture"),
     "preset": _preset("style"),
     "pose": _preset("pose"),
@@ -120,10 +128,10 @@ def read(table: object, place: Place, others: tuple[str, ...] = ()) -> Settings:
 
 def shot(settings: Settings, fps: float) -> Shot:
     """What `settings` ask to be filmed."""
-    if "story" in settings:
+    if "dialogue" in settings:
         return _dialogue(settings, fps)
     for key in (key for key in settings if key == "turns" or "." in key):
-        raise settings[key].place.error("is for two storytellers. Name their story, or remove it.")
+        raise settings[key].place.error("is for two storytellers. Set dialogue too, or remove it.")
     given = {key: _CHECKS[key](*setting) for key, setting in settings.items()}
     if "neuroticism" in given:
         if "stability" in given:
@@ -146,7 +154,7 @@ def shot(settings: Settings, fps: float) -> Shot:
         take,
         camera=given.get("camera"),
         armature=given.get("armature"),
-        appearance=given.get("appearance", {}),
+        appearance=_appearance(given, settings),
         comparison=_comparison(given, settings),
     )
 
@@ -156,7 +164,7 @@ def _dialogue(settings: Settings, fps: float) -> Shot:
     for key, setting in settings.items():
         teller, _, name = key.rpartition(".")
         if name in _NOT_IN_STORY or "." in teller:
-            raise setting.place.error("cannot go with a story. Remove one of them.")
+            raise setting.place.error("cannot go with dialogue. Remove one of them.")
         if teller and name in _OF_STORY:
             raise setting.place.error("is the same for both storytellers. Move it out of a and b.")
     both = {key: each for key, each in settings.items() if key not in _OF_STORY and "." not in key}
@@ -165,13 +173,22 @@ def _dialogue(settings: Settings, fps: float) -> Shot:
         own = both | {key[2:]: each for key, each in settings.items() if key.startswith(f"{letter}.")}
         alone = shot(own, fps)
         if isinstance(alone.character, Path):
-            raise own["character"].place.error("must be human or mannequin in a story.")
+            raise own["character"].place.error("must be human or mannequin in a dialogue.")
         character = alone.character if "character" in own else Storyteller.character
         cast.append(Storyteller(character, alone.take or Take(), alone.appearance))
     given = {key: _CHECKS[key](*settings[key]) for key in _OF_STORY if key in settings}
     camera, turns = given.pop("camera", None), given.pop("turns", None)
-    take = Take(script=given.pop("story"), fps=fps, **given)
+    take = Take(script=given.pop("dialogue"), fps=fps, **given)
     return Shot(cast[0].character, take, camera, cast=tuple(cast), turns=turns)
+
+
+def _appearance(given: dict[str, Any], settings: Settings) -> dict[str, Any]:
+    asked = {name: given[name] for name in _APPEARANCE if name in given}
+    if asked and given.get("character") != "human":
+        raise settings[next(iter(asked))].place.error(
+            'is for the bundled human. Remove it, or set character = "human".'
+        )
+    return asked
 
 
 def _comparison(given: dict[str, Any], settings: Settings) -> Comparison | None:
