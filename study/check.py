@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Final
 
 from ..motion.measures.catalog import MEASURES
-from .manifest import Clip, Manifest
+from .manifest import SECOND, Clip, Manifest
 
 _ROW: Final = 20
 _COLUMN: Final = 150
@@ -59,7 +59,8 @@ def _levels(clip: Clip) -> Iterator[str]:
 
 def _telling(clips: list[Clip]) -> list[str]:
     """The measures that differ as printed; of a single clip, all."""
-    seen = {name: [f"{c.measures[name]:.2f}" for c in clips if name in c.measures] for name in MEASURES}
+    names = [*MEASURES, *(SECOND + name for name in MEASURES if name != "seconds")]
+    seen = {name: [f"{c.measures[name]:.2f}" for c in clips if name in c.measures] for name in names}
     return [name for name, values in seen.items() if len(set(values)) >= min(2, len(clips))]
 
 
@@ -71,8 +72,9 @@ def _plot(measure: str, rows: list[list[Clip]], x: float, y: float) -> Iterator[
     def at(value: float) -> float:
         return x + _BAR * (value - low) / span
 
-    yield _text(x, y - 20, MEASURES[measure].label, "head")
-    yield _text(x, y - 6, MEASURES[measure].unit, "soft")
+    title, unit = MEASURES[measure.removeprefix(SECOND)]
+    yield _text(x, y - 20, f"B: {title}" if measure.startswith(SECOND) else title, "head")
+    yield _text(x, y - 6, unit, "soft")
     for row, replicates in enumerate(values):
         if replicates:
             mean, top = fmean(replicates), y + _ROW * row

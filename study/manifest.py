@@ -10,6 +10,7 @@ from ..presets.files import parse_json, read_text, write_json
 
 FILE: Final = "manifest.json"
 VERSION: Final = 1
+SECOND: Final = "b."  # before the measures of a clip's second character
 _FORMAT: Final = "mien-manifest"
 
 
@@ -47,6 +48,7 @@ class Manifest:
     experiments: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     survey: dict[str, Any] = field(default_factory=dict)  # the study's [survey] table, as written
     missing: list[str] = field(default_factory=list)  # the study's clips that are not rendered yet
+    plots: str = ""  # the file that draws the clips' measures
 
 
 _Record = TypeVar("_Record", Clip, Manifest)

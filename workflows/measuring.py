@@ -54,6 +54,8 @@ def _recorded(source: str | Path, name: str | None, warnings: list[str]) -> Reco
     warnings += [f"{source}: {warning}" for warning in recording.body.bones.warnings]
     if not existing.is_animated(armature):
         warnings.append(f"{source}: no action plays on '{armature.name}', so only its pose was measured.")
+    if recording.body.bones.hips and recording.body.space.skeleton.skin is None:
+        warnings.append(f"{source}: has no mesh, so contact was measured against an average figure.")
     return recording
 
 

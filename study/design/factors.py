@@ -109,7 +109,7 @@ def _factor(name: str, written: object, place: Place) -> _Factor:
             raise place.error("levels that are tables need names, as in: low = { extraversion = -1 }.")
         if level in levels:
             raise place.error(f"the level '{level}' is given twice. Remove one.")
-        if isinstance(value, dict) and name != "appearance":
+        if isinstance(value, dict):
             levels[level] = settings.read(value, place / level)
         elif listed and name not in settings.NAMES:
             levels[level] = {}

@@ -8,7 +8,10 @@ from ...behavior.dialogue import Storyteller
 from ...behavior.take import Take
 from ...motion.anatomy import Side
 
+# What scene/ offers, known here so that a study is checked without loading Blender. A test keeps them equal.
 ENGINES: Final = ("fast", "workbench", "eevee", "cycles")
+CAMERAS: Final = ("palm", "front", "side", "three-quarter", "scene")
+CHARACTERS: Final = ("hand", "mannequin", "human")
 
 
 @dataclass(frozen=True)

@@ -3,17 +3,20 @@
 import hashlib
 import json
 from dataclasses import asdict
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Final
 
+from ... import __version__
 from ...behavior.audio import voices
 from ...behavior.take import Take
 from ...presets import store
 from ...presets.errors import MienError
+from ...presets.files import DATA
 from .model import Shot
 
 _PRESET_KINDS: Final = {"preset": "style", "pose": "pose", "motion": "motion", "posture": "posture"}
+_MAKERS: Final = ("presets", "motion", "behavior", "scene", "workflows")
 
 
 def digest(value: object) -> str:
@@ -37,6 +40,17 @@ def sha256(path: Path) -> str:
 def _sha256(path: Path, _stamp: tuple[int, ...]) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@cache
+def program() -> str:
+    """A fingerprint of the code and data that make clips, since two checkouts may share a version."""
+    found = hashlib.sha256()
+    for folder in _MAKERS:
+        for path in sorted((DATA.parents[1] / folder).rglob("*")):
+            if path.suffix in (".py", ".json"):
+                found.update(path.read_bytes())
+    return f"{__version__}-{found.hexdigest()[:8]}"
 
 
 def fingerprint(shot: Shot) -> str:

@@ -168,14 +168,14 @@ def _dialogue(settings: Settings, fps: float) -> Shot:
         if teller and name in _OF_STORY:
             raise setting.place.error("is the same for both storytellers. Move it out of a and b.")
     both = {key: each for key, each in settings.items() if key not in _OF_STORY and "." not in key}
+    both.setdefault("character", Setting(Storyteller.character, settings["story"].place))
     cast = []
     for letter in _TELLERS:
         own = both | {key[2:]: each for key, each in settings.items() if key.startswith(f"{letter}.")}
         alone = shot(own, fps)
         if isinstance(alone.character, Path):
             raise own["character"].place.error("must be human or mannequin in a dialogue.")
-        character = alone.character if "character" in own else Storyteller.character
-        cast.append(Storyteller(character, alone.take or Take(), alone.appearance))
+        cast.append(Storyteller(alone.character, alone.take or Take(), alone.appearance))
     given = {key: _CHECKS[key](*settings[key]) for key in _OF_STORY if key in settings}
     camera, turns = given.pop("camera", None), given.pop("turns", None)
     take = Take(script=given.pop("dialogue"), fps=fps, **given)

@@ -1,6 +1,7 @@
 """Checking single values of a study file, with errors that say where in the file they are."""
 
 import math
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -64,6 +65,12 @@ def flag(value: object, place: Place) -> bool:
     return value
 
 
+def colour(value: object, place: Place) -> str:
+    if not re.fullmatch("#[0-9a-fA-F]{6}", code := text(value, place)):
+        raise place.error(f'must be a colour such as "#3f7f8c", not {_shown(value)}.')
+    return code.lower()
+
+
 def number(low: float = -math.inf, high: float = math.inf) -> Callable[[object, Place], float]:
     def check(value: object, place: Place) -> float:
         if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e300:
@@ -100,10 +107,8 @@ def file(value: object, place: Place) -> Path:
     """An existing file, named relative to the study file with either kind of slash."""
     name = text(value, place)
     try:
-        for folder in (
-            place.file.parent,
-            BUNDLED,
-        ):  # a copy of a bundled study still finds that study's files
+        # A copy of a bundled study still finds that study's files.
+        for folder in (place.file.parent, BUNDLED):
             if (path := folder / Path(name.replace("\\", "/")).expanduser()).is_file():
                 return path.resolve()
     except (OSError, RuntimeError):  # a name too long for the system, or an unknown ~user

@@ -76,7 +76,7 @@ def test_level_names_fill_paths_which_start_at_the_study(load, tmp_path):
     (tmp_path / "stories").mkdir()
     for story in ("cat", "storm"):
         (tmp_path / "stories" / f"{story}.txt").touch()
-    study = load("script = 'stories\\{story}.txt'\nfactors.story = ['cat', 'storm']")
+    study = load("script = 'stories\\{tale}.txt'\nfactors.tale = ['cat', 'storm']")
     assert study.cells[1].shot.take.script == (tmp_path / "stories" / "storm.txt").resolve()
 
 

@@ -1,6 +1,7 @@
 """What earlier runs found out, kept beside the clips. Whatever cannot be read is simply made again."""
 
 import json
+import shutil
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -9,7 +10,6 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from ... import __version__
 from ...presets.files import whole_file, write_text
 from ...study.design import recipes
 from .tasks import Scouting
@@ -29,7 +29,7 @@ class Receipt:
 
 class Cache:
     def __init__(self, out: Path | None, writable: bool = True) -> None:
-        self._folder = out and out / ".cache" / f"mien-{__version__}"
+        self._folder = out and out / ".cache" / f"mien-{recipes.program()}"
         self._writable = writable
         self._used: set[str] = set()
 
@@ -62,7 +62,10 @@ class Cache:
 
     def prune(self) -> None:
         """Forget all that this run has not asked for."""
-        for path in self._folder.iterdir() if self._folder else ():
+        assert self._folder
+        for other in set(self._folder.parent.glob("mien-*")) - {self._folder}:
+            shutil.rmtree(other, ignore_errors=True)
+        for path in self._folder.iterdir():
             if path.stem not in self._used:
                 with suppress(OSError):
                     path.unlink()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, Final
 
 import bpy
@@ -20,12 +21,15 @@ from ...motion.solve.pose import BoneMotion
 from ...presets.errors import MienError
 from ...scene import compat
 from ...scene.render import clip, pictures
+from ...scene.render.movie import Progress
 from ...scene.render.pictures import Pixels
 from ...scene.rig import binding, existing, keys, sampling
+from ...study.design import recipes
 from ...study.design.model import Comparison
 from .tasks import Order
 
 MOST_BYTES: Final = 1 << 29  # of one video's frames, which are held in memory
+_original: dict[str, list[Pixels]] = {}  # the last unchanged animation's views, which the next clips share
 
 
 def _bends(body: Body, hand: Hand, angles: Array) -> Iterator[tuple[str, Array]]:
@@ -68,7 +72,7 @@ def changed(armature: bpy.types.Object, comparison: Comparison, seed: int) -> It
         data.action = None
 
 
-def two_by_two(armature: bpy.types.Object, order: Order) -> Pixels:
+def two_by_two(armature: bpy.types.Object, order: Order, progress: Progress | None = None) -> Pixels:
     """The video's frames: a row for each camera, a column for each animation."""
     comparison, take, scene = order.shot.comparison, order.shot.take, bpy.context.scene
     assert comparison and take and scene
@@ -81,7 +85,14 @@ def two_by_two(armature: bpy.types.Object, order: Order) -> Pixels:
     def views() -> list[Pixels]:
         return [clip.render_frames(scene, frames, framing, order.engine, half) for framing in order.framings]
 
-    columns = [views()] * 2
+    plain = recipes.fingerprint(replace(order.shot, comparison=None))
+    key = recipes.digest([plain, order.framings, order.engine, half, len(frames)])
+    if key not in _original:
+        _original.clear()
+        _original[key] = views()
+    columns = [_original[key]] * 2
+    if progress:
+        progress(1, 2)
     if comparison.error:
         with changed(armature, comparison, take.seed):
             columns[SIDES.index(comparison.changed)] = views()

@@ -4,6 +4,7 @@ import hashlib
 import math
 import platform
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Final
@@ -22,6 +23,7 @@ from ...scene.render.movie import Caption, Progress
 from ...scene.render.pictures import Pixels
 from ...study.design import recipes
 from ...study.design.model import Shot
+from ...study.manifest import SECOND
 from ..animate import animate
 from ..dialogue import stage_storytellers
 from ..measuring import measure
@@ -48,11 +50,9 @@ def _stage(shot: Shot) -> _Set:
     if shot.cast:
         told = stage_storytellers(shot.cast, shot.take, shot.turns)
         return _Set(list(told.armatures), told.audio, list(told.warnings), told.captions)
-    if shot.appearance and isinstance(shot.character, Path):
-        raise MienError('appearance is for the bundled human. Remove it, or set character = "human".')
     if shot.appearance:
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-        armature = catalog.add(str(shot.character).lower(), **shot.appearance)
+        armature = catalog.add(str(shot.character), **shot.appearance)
     else:
         armature = open_rig(shot.character, shot.armature, shot.take.fps)
     result = animate(armature, shot.take)
@@ -147,7 +147,7 @@ def _record(
     moments = [int(share * len(frames)) for share in _STILLS]
     engine, warnings = clip.usable_engine(order.engine)
     if order.shot.comparison:
-        video = comparing.two_by_two(staged.armatures[0], replace(order, engine=engine))
+        video = comparing.two_by_two(staged.armatures[0], replace(order, engine=engine), progress)
         step = math.ceil(max(order.size) / _STILL_SIZE)
         warnings += clip.encode_frames(video, path, frame_rate(scene), staged.audio)
         return video[moments, ::step, ::step], warnings
@@ -160,11 +160,12 @@ def _record(
 
 
 def _measures(staged: _Set) -> dict[str, float]:
-    """Of the first character; none for a scene without arms or hands."""
-    try:
-        return measure(staged.armatures[0]) if staged.armatures else {}
-    except MienError:
-        return {}
+    """Of the first character, and with a prefix of the second; none of a rig without arms or hands."""
+    found = {}
+    for prefix, armature in zip(("", SECOND), staged.armatures, strict=False):
+        with suppress(MienError):
+            found |= {prefix + name: value for name, value in measure(armature).items()}
+    return found
 
 
 def try_out(order: Order, folder: Path, _report: Report) -> tuple[float, float]:

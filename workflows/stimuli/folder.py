@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Final
 
 from ...presets.errors import MienError
-from ...presets.files import whole_file, write_text
+from ...presets.files import check_writable, whole_file, write_text
 from ...study import manifest
 from ...study.check import manipulation_check
 from ...study.design import factors, recipes
@@ -18,13 +18,12 @@ from .tasks import Footage, task
 from .workers import Task
 
 _PER_SHEET: Final = 48
+_PLOTS: Final = "manipulation-check.svg"
 
 
 def claim(out: Path, study: str) -> list[str]:
     """Make sure that `out` can be written, and that no other set loses its manifest. Returns warnings."""
-    with whole_file(out / ".writable") as partial:
-        partial.touch()
-    (out / ".writable").unlink(missing_ok=True)
+    check_writable(out / manifest.FILE)
     for leftover in out.glob(".partial-*"):
         with suppress(OSError):
             leftover.unlink()
@@ -111,9 +110,10 @@ class Folder:
             experiments=study.experiments,
             survey=study.survey,
             missing=[entry.cell.name for entry in entries if not self.has(entry)],
+            plots=_PLOTS,
         )
         manifest.write(written, self._out)
-        write_text(self._out / "manipulation-check.svg", manipulation_check(written))
+        write_text(self._out / _PLOTS, manipulation_check(written))
         return written
 
     def _clip(self, entry: Entry, original: str) -> Clip:

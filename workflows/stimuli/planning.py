@@ -65,15 +65,7 @@ def plan(study: Study, pool: Pool, cache: Cache) -> Steps[Plan]:
     for fingerprint, cell in zip(prints, study.cells, strict=True):
         scouting = seen[fingerprint]
         own = [fitted[first[fingerprint].shot.character, each[0]["camera"]] for each in scouting.extents]
-        parts = [
-            __version__,
-            versions["blender"],
-            fingerprint,
-            scouting.linked,
-            own,
-            study.engine,
-            study.size,
-        ]
+        parts = [versions["blender"], fingerprint, scouting.linked, own, study.engine, study.size]
         order = Order(cell.shot, fingerprint, own, study.engine, study.size)
         entries.append(Entry(cell, scouting, order, recipes.digest(parts)))
     named = {f"{Path(character).name}, {camera}": fit for (character, camera), fit in fitted.items()}

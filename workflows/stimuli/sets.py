@@ -12,8 +12,9 @@ from typing import Final
 
 from ...presets.errors import MienError, suggest
 from ...study.design import reader
-from ...study.design.model import ENGINES, Study
+from ...study.design.model import CAMERAS, ENGINES, Study
 from ...study.manifest import Manifest
+from ...study.survey import settings as survey_settings
 from . import planning
 from .cache import Cache
 from .cluster import Cluster
@@ -69,11 +70,13 @@ def forecast(source: str | Path, out: Path | None = None, options: Options | Non
 
 
 def _study(source: str | Path, options: Options) -> Study:
-    if options.engine not in (None, *ENGINES):
-        raise MienError(f"There is no engine '{options.engine}'. {suggest(str(options.engine), ENGINES)}")
+    for what, given, known in (("engine", options.engine, ENGINES), ("camera", options.camera, CAMERAS)):
+        if given is not None and given not in known:
+            raise MienError(f"There is no {what} '{given}'. {suggest(given, known)}")
     if options.jobs is not None and not 1 <= options.jobs <= MAX_JOBS:
         raise MienError(f"--jobs is {options.jobs}. Give a number from 1 to {MAX_JOBS}.")
     study = reader.load(source)
+    survey_settings.parse(study.survey, str(source))  # a mistake there should not wait for the last clip
     cells = (replace(c, shot=replace(c.shot, camera=options.camera or c.shot.camera)) for c in study.cells)
     return replace(study, cells=tuple(cells), engine=options.engine or study.engine)
 
