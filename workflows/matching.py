@@ -14,6 +14,7 @@ from ..motion.measures.recording import Recording
 from ..motion.rotations import transposed, unit
 from ..motion.solve.pose import BoneMotion
 from ..presets.errors import MienError
+from ..scene import compat
 from ..scene.rig import binding, existing, keys, ranges, sampling
 
 BLEND_FRAMES: Final = 10
@@ -83,22 +84,40 @@ def blend(
     return action
 
 
+def play(armature: bpy.types.Object, action: bpy.types.Action) -> None:
+    """Make `action` the active one. The action that it replaces stays in the file."""
+    data: Any = armature.animation_data or armature.animation_data_create()
+    data.use_tweak_mode = False
+    if data.action and data.action.users == 1:
+        data.action.use_fake_user = True
+    data.action = action
+    compat.play_slot(data, compat.slot_of(data))
+
+
+def _idle_actions(armature: bpy.types.Object) -> list[bpy.types.Action]:
+    data: Any = armature.animation_data
+    strips = [strip for track in data.nla_tracks if not track.mute for strip in track.strips] if data else []
+    playing = [player.action for player in (data, *strips) if player]
+    return [action for action in bpy.data.actions if action not in playing]
+
+
 def similar_actions(
     armature: bpy.types.Object, frames: range | None = None, actions: Iterable[bpy.types.Action] | None = None
 ) -> list[Similar]:
-    """Where `actions`, or all in the file, come nearest to what the fingers now do in `frames`.
+    """Where `actions`, or all that are not playing, come nearest to what the fingers now do in `frames`.
 
-    The nearest is first. Actions that move no finger of this armature are left out.
+    The nearest is first, but actions shorter than `frames` come last, since less motion is easier to match.
+    Actions that move no finger of this armature are left out.
     """
     body = binding.body(armature)
     fingers = {name for arm in body.bones.arms.values() for chain in arm.digits.values() for name in chain}
     if not fingers:
         raise MienError(f"'{armature.name}' has no fingers to compare. Choose a rig with jointed hands.")
     wanted, found = sampling.record(armature, body, frames), []
-    for action in list(bpy.data.actions if actions is None else actions):
+    for action in list(_idle_actions(armature) if actions is None else actions):
         if fingers.intersection(sampling.keyed_bones(armature, action)):
             match = closest(wanted, _recorded(armature, action), wanted.count, False)
             found.append(
                 Similar(action.name, sampling.frames_of(action)[match.second], match.frames, match.distance)
             )
-    return sorted(found, key=lambda each: each.distance)
+    return sorted(found, key=lambda each: (each.frames < wanted.count, each.distance))
