@@ -25,6 +25,7 @@ from ..scene.rig.ranges import Mask
 from . import planning
 from .expression import key_face
 from .planning import Setting
+from .targets import with_targets
 
 _BLEND_SECONDS: Final = 0.3  # into and out of masks, locks and a partial frame range
 
@@ -120,7 +121,7 @@ def animate(
         )
     scene = bpy.context.scene
     body = binding.body(armature, None if take.side == "both" else take.side)
-    direction = direction or direct(take, sound.decode)
+    direction = direction or direct(with_targets(take, armature), sound.decode)
     warnings = [*body.bones.warnings, *direction.warnings]
     if placement is None and abs(frame_rate(scene) - take.fps) > 0.005:
         retime(scene, frame_rate(scene), 1, take.fps)

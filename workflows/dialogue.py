@@ -12,8 +12,7 @@ from mathutils import Matrix
 
 from ..behavior.dialogue import Caption, Role, Storyteller, direct_dialogue
 from ..behavior.take import Take
-from ..motion.anatomy import Array, Point
-from ..motion.rig.body import Body
+from ..motion.anatomy import Point
 from ..presets.errors import MienError
 from ..presets.files import check_writable
 from ..presets.format import choice
@@ -26,12 +25,12 @@ from . import planning
 from .animate import Result, animate
 from .produce import FORMATS
 from .stimuli.progress import Meter, Progress
+from .targets import BODY_EYES, in_world
 
 CHEAT_DEGREES: Final = 55.0  # from face to face, toward the camera on -Y
 # On the reference body, in centimetres; they scale with each character.
 _FROM_CENTRE: Final = 66.0
 _AUDIENCE: Final = 450.0
-_EYES: Final = np.array([0.0, 22.0, 8.0])
 _TAIL_SECONDS: Final = 1.7  # for the last retraction
 
 
@@ -44,17 +43,11 @@ class Staging:
     warnings: tuple[str, ...]
 
 
-def _world(body: Body, point: Array) -> Array:
-    """A point of body space, where the rest pose has it."""
-    space = body.space
-    return (space.skeleton.world @ [*(point @ space.axes / space.scale + space.origin), 1.0])[:3]
-
-
 def _place(armature: bpy.types.Object, side: int) -> tuple[Point, float]:
     """Stand it left (-1) or right (1) of the centre. Returns its eyes, and metres a reference centimetre."""
     body = binding.body(armature)
-    chest = _world(body, np.zeros(3))
-    forward = _world(body, np.array([0.0, 0.0, 1.0])) - chest
+    chest = np.array(in_world(body, (0, 0, 0)))
+    forward = np.array(in_world(body, (0, 0, 1))) - chest
     unit = float(np.linalg.norm(forward))
     heading = math.radians(-90 - side * (90 - CHEAT_DEGREES))
     move = (
@@ -64,7 +57,7 @@ def _place(armature: bpy.types.Object, side: int) -> tuple[Point, float]:
     )
     armature.matrix_world = move @ armature.matrix_world
     bpy.context.view_layer.update()
-    x, y, z, _ = (np.array(move) @ [*_world(body, _EYES), 1.0]).tolist()
+    x, y, z, _ = (np.array(move) @ [*in_world(body, BODY_EYES), 1.0]).tolist()
     return (x, y, z), unit
 
 

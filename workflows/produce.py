@@ -50,7 +50,7 @@ def produce(
     """Replaces the open file with `rig`. `show` hears how far a clip has got."""
     planning.check(take)
     _check_output(out, engine, camera)
-    direction = direct(take, sound.decode)
+    direction = None if take.bml else direct(take, sound.decode)  # BML aims at things in the rig's file
     opened = open_rig(rig, armature, take.fps)
     result = animate(opened, take, direction=direction)
     scene = bpy.context.scene

@@ -110,7 +110,7 @@ def run(args: argparse.Namespace) -> None:
             show=status,
         )
     if args.write_bml:
-        write_bml(args.write_bml, result.cues, result.words)
+        write_bml(args.write_bml, result.cues, result.words, result.style.duration)
     for warning in result.warnings:
         note(f"Warning: {warning}")
     frames = result.frame_end - result.frame_start + 1

@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element
 from ...motion import lexicon
 from ...motion.anatomy import Hands
 from ...motion.cues import Cue, FaceCue, GazeCue, GestureCue, HeadCue, PointCue, PostureCue
+from ...motion.plan.strokes import ADAPTED_SPEED
 from ...presets import store
 from .skipping import Skipped, number
 from .targets import Targets, gaze_target, pointing_target
@@ -37,6 +38,19 @@ _POSTURES: Final = {
     "SITTING": "seated",
 }
 RESUME: Final = ""  # stands for the posture that a passing <posture> interrupted
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a behaviour needs to know of the take."""
+
+    targets: Targets
+    tempo: float  # the style's factor on the length of a stroke
+
+
+def stroke_tempo(tempo: float, adapted: bool) -> float:
+    """A stroke's length as played, which is what BML's sync points mean, over its cue's `duration`."""
+    return tempo / ADAPTED_SPEED if adapted else tempo
 
 
 @dataclass
@@ -72,10 +86,10 @@ def _lexeme(element: Element) -> str:
     ).strip()
 
 
-def _gesture(element: Element, targets: Targets) -> Behavior:
+def _gesture(element: Element, setting: Setting) -> Behavior:
     asked = _lexeme(element)
     if element.get("target") and asked.upper() in ("POINT", "DEICTIC"):  # the drafts' way to point
-        return _pointing(element, targets)
+        return _pointing(element, setting)
     # Other realizers' lexemes often hold a plain name, as greta_beat4 does.
     parts = [_OTHER_NAMES.get(part, part) for part in re.findall("[a-z]+", asked.lower())]
     name = next(filter(None, map(lexicon.canonical, [asked, *reversed(parts)])), None)
@@ -85,24 +99,26 @@ def _gesture(element: Element, targets: Targets) -> Behavior:
     hands = _hands(element) or gesture.hands
     adapted, variation = element.get("adapted") == "true", round(number(element, "variation", 0, -1e15, 1e15))
 
+    tempo = stroke_tempo(setting.tempo, adapted)
+
     def cues(times: Times) -> list[Cue]:
-        length = max(0.01, times["strokeEnd"] - times["strokeStart"])
-        duration = None if math.isclose(length, gesture.duration, abs_tol=1e-4) else round(length, 4)
+        length = max(0.01, times["strokeEnd"] - times["strokeStart"]) / tempo
+        duration = None if math.isclose(length, gesture.duration, abs_tol=1e-3) else round(length, 4)
         return [GestureCue(times["strokeStart"], name, hands, duration, adapted, variation, droppable=False)]
 
     notes = [] if lexicon.canonical(asked) else [f"there is no gesture '{asked[:40]}', so '{name}' is played"]
-    return Behavior(strokes(0.5, gesture.duration, 0.6), cues, notes)
+    return Behavior(strokes(0.5, gesture.duration * tempo, 0.6), cues, notes)
 
 
-def _pointing(element: Element, targets: Targets) -> Behavior:
-    target, hands = pointing_target(element, targets), _hands(element)
+def _pointing(element: Element, setting: Setting) -> Behavior:
+    target, hands = pointing_target(element, setting.targets), _hands(element)
     return Behavior(
         strokes(0.5, 0.3, 0.6, peak=1.0, hold=0.8),
         lambda t: [PointCue(t["strokeEnd"], target, hands, round(t["relax"] - t["strokeEnd"], 4))],
     )
 
 
-def _head(element: Element, _targets: Targets) -> Behavior:
+def _head(element: Element, _setting: Setting) -> Behavior:
     kind = _lexeme(element).upper()
     if kind not in ("NOD", "SHAKE"):
         raise Skipped("CANNOT_CREATE_BEHAVIOR", f"the head can NOD and SHAKE, but not '{kind[:40]}'")
@@ -122,14 +138,14 @@ def _head(element: Element, _targets: Targets) -> Behavior:
     )
 
 
-def _gaze(element: Element, targets: Targets) -> Behavior:
-    target = gaze_target(element, targets)
+def _gaze(element: Element, setting: Setting) -> Behavior:
+    target = gaze_target(element, setting.targets)
     if element.tag != "gaze":
         return Behavior({"start": 0.0, "end": 0.3}, lambda t: [GazeCue(t["start"], target)])
     return Behavior(_held("ready", 0.3, 1.2, 0.3), lambda t: [GazeCue(t["start"], target, t["relax"])])
 
 
-def _face(element: Element, _targets: Targets) -> Behavior:
+def _face(element: Element, _setting: Setting) -> Behavior:
     units: dict[int, float] = {}
     notes = []
     whole = element.tag in ("face", "faceShift") and not {"au", "lexeme"} & element.attrib.keys()
@@ -161,7 +177,7 @@ def posture_lexeme(name: str) -> str:
     return next((lexeme for lexeme, own in _POSTURES.items() if own == name and "ARMS" in lexeme), name)
 
 
-def _posture(element: Element, _targets: Targets) -> Behavior:
+def _posture(element: Element, _setting: Setting) -> Behavior:
     asked = [_lexeme(part) for part in (*element.findall("pose"), *element.findall("stance"), element)]
     found = {
         lexeme: store.find("posture", _POSTURES.get(lexeme.upper(), lexeme)) for lexeme in asked if lexeme
@@ -179,13 +195,13 @@ def _posture(element: Element, _targets: Targets) -> Behavior:
     )
 
 
-def _wait(element: Element, _targets: Targets) -> Behavior:
+def _wait(element: Element, _setting: Setting) -> Behavior:
     return Behavior(
         {"start": 0.0, "end": number(element, "max-wait", number(element, "duration", 0, 0, 3600), 0, 3600)}
     )
 
 
-_KINDS: Final[dict[str, Callable[[Element, Targets], Behavior]]] = {
+_KINDS: Final[dict[str, Callable[[Element, Setting], Behavior]]] = {
     "gesture": _gesture,
     "pointing": _pointing,
     "head": _head,
@@ -196,9 +212,9 @@ _KINDS: Final[dict[str, Callable[[Element, Targets], Behavior]]] = {
 }
 
 
-def behavior(element: Element, targets: Targets) -> Behavior:
+def behavior(element: Element, setting: Setting) -> Behavior:
     """Anything but speech. Raises `Skipped` for what Mien cannot play."""
     if element.tag not in _KINDS:
         reason = "the mouth follows the words" if element.tag == "lips" else "Mien does not play this kind"
         raise Skipped("BEHAVIOR_TYPE_NOT_SUPPORTED", reason)
-    return _KINDS[element.tag](element, targets)
+    return _KINDS[element.tag](element, setting)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Final
 from xml.etree.ElementTree import Element
 
+from ...motion import style
 from ...motion.cues import Cue, FaceCue, PostureCue
 from ...presets.errors import MienError
 from ...presets.files import MEGABYTE, read_text
@@ -18,7 +19,7 @@ from ..script.model import Script, Turn
 from ..take import Take
 from ..words.reading import choose_speaker
 from ..words.word import Word
-from .behaviors import RESUME, Behavior, behavior, strokes
+from .behaviors import RESUME, Behavior, Setting, behavior, strokes
 from .document import blocks
 from .skipping import Skipped
 from .timing import Block, Item
@@ -49,7 +50,8 @@ def read_bml(path: Path, take: Take, decode: Decoder | None = None) -> Direction
         cast = {"A": take.voice} if take.voice else {}
         said = speech.timed(script if speeches else None, take, cast, decode, warnings)
     lines = _lines(speeches, said, take.voice)
-    items = _composed(found, lines, take, path, warnings)
+    setting = Setting(take.targets, style.derive(take.traits, take.style, take.preset).duration)
+    items = _composed(found, lines, setting, path, warnings)
     spoken = [(item.times["start"], lines[item.element]) for item in items if item.rigid]
     words = [word.shifted(start) for start, line in spoken for word in line.words]
     words = said.words("A") if said else words
@@ -96,7 +98,7 @@ def _lines(
     return lines
 
 
-def _item(element: Element, required: bool, lines: Mapping[Element, _Line], take: Take) -> Item:
+def _item(element: Element, required: bool, lines: Mapping[Element, _Line], setting: Setting) -> Item:
     item = Item(element, element.get("id", ""), required)
     if element in lines:
         item.behavior = Behavior(utterance(element).offsets(lines[element].words))
@@ -105,14 +107,18 @@ def _item(element: Element, required: bool, lines: Mapping[Element, _Line], take
             item.behavior.notes.append("its end is not kept, since speech takes as long as its words do")
     elif element.tag != "constraint":
         try:
-            item.behavior = behavior(element, take.targets)
+            item.behavior = behavior(element, setting)
         except Skipped as problem:
             item.behavior, item.problem = Behavior(strokes(0.5, 0.4, 0.6)), problem
     return item
 
 
 def _composed(
-    found: Sequence[Element], lines: Mapping[Element, _Line], take: Take, path: Path, warnings: list[str]
+    found: Sequence[Element],
+    lines: Mapping[Element, _Line],
+    setting: Setting,
+    path: Path,
+    warnings: list[str],
 ) -> list[Item]:
     """The behaviours that play. The blocks of a file all arrive at second 0, in their order."""
     playing: list[Item] = []
@@ -127,7 +133,7 @@ def _composed(
             warnings.append(f"{path}: block '{name}' replaces the blocks before it, which are not played.")
             playing, end, speech_end = [], 0.0, 0.0
         start = end if composition.startswith("APPEND") else 0.0
-        items = [_item(child, required, lines, take) for child, required in _children(element)]
+        items = [_item(child, required, lines, setting) for child, required in _children(element)]
         Block(name, items, start, earlier).solve(speech_end)
         warnings += [f"{path}: {message}." for message in _messages(items)]
         if any(item.required and item.problem for item in items):

@@ -8,11 +8,12 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
 
+from ...motion import lexicon
 from ...motion.anatomy import Point
 from ...motion.cues import Cue, FaceCue, GazeCue, GestureCue, HeadCue, PointCue, PostureCue, Track
 from ...presets.files import write_text
 from ..words.word import Word, sentences, split_words
-from .behaviors import MODES, posture_lexeme
+from .behaviors import MODES, posture_lexeme, stroke_tempo
 from .document import VERSION
 from .targets import AHEAD
 
@@ -25,14 +26,15 @@ _MODE_OF: Final = {hands: mode for mode, hands in MODES.items()}
 _NOT_XML: Final = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def write_bml(path: Path, cues: Sequence[Cue], words: Sequence[Word] = ()) -> None:
-    write_text(path, format_bml(cues, words))
+def write_bml(path: Path, cues: Sequence[Cue], words: Sequence[Word] = (), tempo: float = 1.0) -> None:
+    """`tempo` is the `duration` of the style that played the cues."""
+    write_text(path, format_bml(cues, words, tempo))
 
 
-def format_bml(cues: Sequence[Cue], words: Sequence[Word] = ()) -> str:
+def format_bml(cues: Sequence[Cue], words: Sequence[Word] = (), tempo: float = 1.0) -> str:
     root = Element("bml", {**_NAMESPACES, "id": "take", "mien:version": str(VERSION)})
     root.extend(map(_speech, sentences(words)))
-    root.extend(_behavior(cue) for cue in sorted(cues, key=lambda cue: cue.time))
+    root.extend(_behavior(cue, tempo) for cue in sorted(cues, key=lambda cue: cue.time))
     for number, element in enumerate(root, 1):
         element.attrib = {"id": f"{element.tag}{number}", **element.attrib}
     indent(root)
@@ -69,12 +71,10 @@ def _target(target: Point | Track | None, time: float) -> dict[str, str]:
     return {"target": ",".join(_number(float(value)) for value in point), "mien:track": track}
 
 
-def _gesture(cue: GestureCue) -> Element:
-    element = Element(
-        "gesture", {"lexeme": cue.name, "mode": _MODE_OF[cue.hands], **_times(strokeStart=cue.time)}
-    )
-    if cue.duration is not None:
-        element.attrib |= _times(strokeEnd=max(0.0, cue.time) + max(cue.duration, 0.011))
+def _gesture(cue: GestureCue, tempo: float) -> Element:
+    length = (cue.duration or lexicon.gesture(cue.name).duration) * stroke_tempo(tempo, cue.adapted)
+    times = _times(strokeStart=cue.time, strokeEnd=max(0.0, cue.time) + max(length, 0.011))
+    element = Element("gesture", {"lexeme": cue.name, "mode": _MODE_OF[cue.hands], **times})
     if cue.adapted:
         element.set("mien:adapted", "true")
     if cue.variation:
@@ -92,10 +92,10 @@ def _face(cue: FaceCue) -> Element:
     return element
 
 
-def _behavior(cue: Cue) -> Element:
+def _behavior(cue: Cue, tempo: float) -> Element:
     match cue:
         case GestureCue():
-            return _gesture(cue)
+            return _gesture(cue, tempo)
         case FaceCue():
             return _face(cue)
         case PointCue():

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...motion import lexicon
 from ...motion.anatomy import Hands
+from ...motion.plan.schedule import CONNECT_SECONDS
 from .model import Form
 
 STROKE_LEAD: Final = 0.2  # Hu et al.: a stroke starts this long before its word
@@ -46,7 +47,7 @@ def choose(units: Sequence[Unit], extras: bool) -> list[tuple[Moment, bool]]:
     for index, unit in enumerate(units):
         earliest = max(_EARLIEST, chosen[-1].time + _SPACING if chosen else 0.0)
         if chosen and unit.start - units[index - 1].end >= _LONG_PAUSE:
-            earliest = max(earliest, min(chosen[-1].time + _ACROSS_PAUSE, unit.end - 0.8))
+            earliest = max(earliest, chosen[-1].time + _ACROSS_PAUSE)
         free = [moment for moment in unit.moments if moment.time >= earliest]
         chosen += _best(free, [], 2 if unit.end - unit.start > 1.6 else 1, _SPACING)
     added: list[Moment] = []
@@ -79,7 +80,8 @@ class Picker:
     def form(self, moment: Moment, room: float) -> Form:
         """A gesture for the moment's meaning, or a beat, that suits the `room` before the next stroke."""
         fitting = self._fitting(moment)
-        fitting = [g for g in fitting if g.duration <= room - 0.4] or [min(fitting, key=lambda g: g.duration)]
+        longest = room - (CONNECT_SECONDS + 0.05 if room >= _ACROSS_PAUSE else 0.4)
+        fitting = [g for g in fitting if g.duration <= longest] or [min(fitting, key=lambda g: g.duration)]
         fitting = [gesture for gesture in fitting if gesture.name not in self._recent[-2:]] or fitting
         gesture = fitting[self._random.integers(len(fitting))]
         self._recent.append(gesture.name)

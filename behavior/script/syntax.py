@@ -19,11 +19,11 @@ _HANDS: Final[dict[str, Hands]] = {"RH": "right", "LH": "left", "2H": "both"}
 
 _HEADER: Final = re.compile(r"\s*#\s*mien script (\d{1,6})\b", re.IGNORECASE)
 _COMMENT: Final = re.compile(r"^[^\S\n]*#.*", re.MULTILINE)
-_LETTER_LABEL: Final = re.compile(r"^[^\S\n]*([A-Z])\d*[^\S\n]*:", re.MULTILINE)
+_LETTER_LABEL: Final = re.compile(r"^[^\S\n]*([A-Z]|[a-z](?=\d))\d*[^\S\n]*:", re.MULTILINE)
 _NAME_LABEL: Final = re.compile(
     r"^[^\S\n]*(?![a-z])([^\W\d]\w{0,23}(?: \d+| [A-Z]\w*)?):(?!\S)", re.MULTILINE
 )
-_NUMBER: Final = r"(\d+\.?\d*|\.\d+)\s*s\b"
+_NUMBER: Final = r"(\d+(?:[.,]\d*)?|\.\d+)(?:\s*(?i:s|secs?|seconds?)\b|(?=\s*[\])/]))"
 # A bracket opens a cue unless it is an aside such as [laughs]; a gesture without a bracket is a mistake too.
 _CUE_START: Final = re.compile(
     r"\*?\[(?![^\W\d][^\[\]\n]*\](?!\*?\())|\(\s*!?[\w.-]+\s*,\s*(?:RH|LH|2H)\b", re.IGNORECASE
@@ -42,7 +42,8 @@ def parse_script(text: str, origin: str, cues: bool = True) -> Script:
         raise MienError(f"{origin}: not a text file. Save it as plain text.")
     text = _COMMENT.sub(lambda comment: " " * len(comment[0]), text)  # blanked, so that places stay true
     labels = _labels(text, cues)
-    spans = [(label[1], label.end()) for label in labels] or [("A", 0)]
+    names = [label[1].upper() if label.re is _LETTER_LABEL else label[1] for label in labels]
+    spans = list(zip(names, (label.end() for label in labels), strict=True)) or [("A", 0)]
     ends = [label.start() for label in labels[1:]] + [len(text)]
     turns = [
         _Reader(text, origin, start, end).turn(speaker) if cues else Turn(speaker, _words(text[start:end]))
@@ -75,13 +76,13 @@ class _Reader:
         self.text, self.origin, self.at, self.end = text, origin, start, end
 
     def turn(self, speaker: str) -> Turn:
-        words: tuple[str, ...] = ()
+        words: list[str] = []
         marks = []
         while cue := _CUE_START.search(self.text, self.at, self.end):
             words += _words(self.text[self.at : cue.start()])
             self.at = cue.start()
             marks.append(self._mark(len(words)))
-        return Turn(speaker, words + _words(self.text[self.at : self.end]), tuple(marks))
+        return Turn(speaker, (*words, *_words(self.text[self.at : self.end])), tuple(marks))
 
     def _mark(self, word: int) -> Mark:
         extra = self._accept(r"\*")
@@ -114,10 +115,11 @@ class _Reader:
 
     def _seconds(self, wanted: str, least: float, most: float) -> float:
         number = self._expect(_NUMBER, f"{wanted} here")
-        if not least <= float(number[1]) <= most:
+        seconds = float(number[1].replace(",", "."))
+        if not least <= seconds <= most:
             self.at = number.start(1)
             self._fail(f"{number[1][:20]}s is out of range. Use {least:g}s to {most:g}s.")
-        return float(number[1])
+        return seconds
 
     def _accept(self, pattern: str) -> re.Match[str] | None:
         found = re.compile(rf"\s*{pattern}").match(self.text, self.at, self.end)

@@ -73,8 +73,9 @@ def thinned(cues: Sequence[Cue], style: Style) -> list[Cue]:
 
 def self_adaptors(cues: Sequence[Cue], style: Style, seconds: float, seed: int) -> list[GestureCue]:
     """Scratching, wringing and such, in the style's share of the pauses between `cues`."""
-    if style.adaptors == 0:
-        return []
+    fixed = (cue.name for cue in cues if isinstance(cue, GestureCue) and not cue.droppable)
+    if style.adaptors == 0 or any(lexicon.gesture(name).category == "adaptor" for name in fixed):
+        return []  # a take that was played before, and kept as BML, already has its own
     busy = sorted(cue.time for cue in cues if isinstance(cue, GestureCue | PointCue))
     starts: list[float] = []
     for before, after in zip([-0.3, *busy], [*busy, seconds + 0.3], strict=True):
