@@ -7,7 +7,7 @@ from typing import Any, Final, get_args, get_origin
 from urllib.parse import urlsplit
 
 from ...presets.errors import MienError, suggest
-from .. import tipi
+from .. import published, tipi
 from . import wording
 
 MAX_QUESTIONS: Final = 100
@@ -63,7 +63,7 @@ class Settings:
     catch_max: int = 4
     catch_spread: int = 2
     average_over: list[str] = field(default_factory=list)
-    replicates: str = ""
+    replicates: str = ""  # the bundled study whose published findings the report shows
     save: str = "download"
     save_fields: dict[str, str] = field(default_factory=dict)
     completion: str = ""
@@ -75,6 +75,8 @@ def parse(table: Mapping[str, Any], origin: str) -> Settings:
     values = _checked(Settings, table, where)
     task = values["task"] = _one_of(values.get("task", "tipi"), wording.PROMPTS, "task", where)
     values["order"] = _one_of(values.get("order", "random"), ("random", "counterbalanced"), "order", where)
+    if values.get("replicates"):
+        values["replicates"] = _one_of(values["replicates"], published.names(), "replicates", where)
     values.setdefault("instructions", wording.INSTRUCTIONS[task])
     values.setdefault("prompt", wording.PROMPTS[task])
     words = values.get("words", {})

@@ -80,7 +80,7 @@ def _description(plan: Plan) -> dict[str, Any]:
     )
     return {
         "version": VERSION,
-        # A browser keeps answers under this id, so a changed design starts afresh and a corrected text does not.
+        # A browser keeps answers under this id, so only a changed design makes it start afresh.
         "id": hashlib.sha256(json.dumps([design["groups"], plan.columns]).encode()).hexdigest()[:12],
         "size": plan.manifest.size,
         "columns": plan.columns,

@@ -19,6 +19,7 @@ _NO_ANSWER: Final = frozenset(
 _PLAIN: Final = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?")
 _GROUPED: Final = re.compile(r"[-+]?[1-9]\d{0,2}([ '’\u202f.,])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")
 _EITHER: Final = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # a thousand and more, or a fraction
+_ACCOUNTING: Final = re.compile(r"\((\d[\d.,]*)\)|(\d[\d.,]*)-")  # how spreadsheets may show a negative
 _LABELLED: Final = re.compile(r"([-+]?\d+)\s*[-–=:.)(]?\s*[^\W\d_][^\d]{2,}|[^\W\d_][^\d]*\(([-+]?\d+)\)")
 _NUMERALS: Final = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MIDDLE: Final = "Neither agree nor disagree"
@@ -87,7 +88,9 @@ def level_names(cells: pd.Series) -> pd.Series:
 
 
 def _normal(cell: str) -> str:
-    return cell.lower().replace("−", "-").replace("–", "-").removeprefix("'").removesuffix("%").strip()
+    text = cell.lower().replace("−", "-").replace("–", "-").removeprefix("'").removesuffix("%").strip()
+    negative = _ACCOUNTING.fullmatch(text)
+    return f"-{negative[1] or negative[2]}" if negative else text
 
 
 def _number(cell: str, mark: str) -> float | None:

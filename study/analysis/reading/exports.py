@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..dataset import PARTICIPANT, PILOT, SIMULATED, STATUS, Log
 from .sheets import natural
-from .table import FILE, Table, fold, is_true
+from .table import FILE, Table, fold, is_missing, is_true
 
 _IDS: Final = (
     *("participant", "participant_id", "subject", "subject_id", "prolific_pid", "prolific_id", "rater"),
@@ -17,7 +17,7 @@ _IDS: Final = (
 )
 # Numeric columns that survey tools and researchers add, and that are no ratings unless --score says so.
 _BOOKKEEPING: Final = re.compile(
-    r"age|gender|sex|rt|seed|slot|order|trial|session|block|index|row|date|time(stamp|elapsed)?"
+    r"age|gender|sex|rt|seed|slot|order|trial|session|block|index|row|(start|end|recorded)?date|time(stamp|elapsed)?"
     r"|trial(index|number|no|nr)|internalnodeid|pluginversion|sliderstart|questionorder|success|timeout"
     r"|status|progress|finished|duration.*|location(latitude|longitude|accuracy)|externalreference"
     r"|.*(firstclick|lastclick|pagesubmit|clickcount)|simulated|\(column\d+\)|unnamed:\d+"
@@ -30,7 +30,7 @@ def is_bookkeeping(column: str) -> bool:
 
 
 def unpack(table: Table, subject: str | None, log: Log) -> tuple[Table, bool]:
-    """The table with one column for each question and its participants filled in, and whether it names them."""
+    """The table with a column for each question and its participants filled in, and whether it names any."""
     table = _qualtrics_headers(table, log)
     column = table.column(subject) if subject else table.find(*_IDS)
     rows = table.rows.copy()
@@ -45,17 +45,17 @@ def unpack(table: Table, subject: str | None, log: Log) -> tuple[Table, bool]:
         table = _psychopy_trials(table, log)
     elif table.questions:
         table = _qualtrics_responses(table, log)
-    rows = log.drop(table.rows, table.rows[PARTICIPANT] == "", "no participant id")
+    rows = log.drop(table.rows, is_missing(table.rows[PARTICIPANT]), "no participant id")
     return table.with_rows(log.keep_most_real(rows)), named
 
 
 def answer_columns(table: Table) -> list[str]:
     """The columns that may hold ratings when the researcher names none."""
     if _is_psychopy(table):
-        for ending in (r"\.(response|rating)$", r"\.rt$"):
-            found = [name for name in table.columns if re.search(ending, name)]
+        for ending in (r"[. ](response|rating)$", r"[. ]rt$"):
+            found = [name for name in table.columns if re.search(ending, name, re.IGNORECASE)]
             if found:  # a loop's copy of a component's column, such as trials.slider.response, adds nothing
-                return [name for name in found if name.partition(".")[2] not in found]
+                return [name for name in found if not any(_extends(name, other) for other in found)]
     if _is_jspsych(table):
         return list(table.questions)
     return [name for name in table.columns if not is_bookkeeping(name)]
@@ -69,6 +69,10 @@ def rating_trials(table: Table, scores: list[str], log: Log) -> Table:
     if not rating.any():
         return table
     return table.with_rows(log.drop(table.rows, ~rating, "not a rating trial"))
+
+
+def _extends(name: str, other: str) -> bool:
+    return name.endswith((f".{other}", f" {other}"))
 
 
 def _participants(table: Table, column: str | None) -> pd.Series:
@@ -107,7 +111,7 @@ def _qualtrics_headers(table: Table, log: Log) -> Table:
         is_wording = ~rows[FILE].duplicated() & rows[start].str.fullmatch(r"\D+") & ~is_ids
     else:
         return table
-    questions = {name: "" for name in table.columns}
+    questions = dict.fromkeys(table.columns, "")
     if is_wording.any():
         questions = rows.loc[is_wording, table.columns].iloc[0].to_dict()
     log.rows -= int((is_wording | is_ids).sum())
@@ -163,7 +167,7 @@ def _answer(value: object, shift: bool) -> str:
 def _psychopy_trials(table: Table, log: Log) -> Table:
     """PsychoPy writes a row for every routine; trials are the rows inside a loop."""
     rows = table.rows
-    loops = [name for name in table.columns if name.lower().endswith(".thisn")]
+    loops = [name for name in table.columns if re.fullmatch(".+thisn", fold(name))]
     practice = [name for name in loops if re.search("prac|train|warm", name, re.IGNORECASE)]
     if loops:
         rows = log.drop(rows, (rows[loops] == "").all(axis=1), "not a trial")

@@ -13,13 +13,15 @@ from ..dataset import PARTICIPANT, PREFERENCE, SOURCE, Dataset, Log
 from ..options import Options
 from . import answers, exports, inventory, wide
 from .clips import CLIP, by_experiment
-from .table import Table, fold
+from .table import Table, fold, is_missing
 
 MAX_CHOICES = 100_000
 
 
 def datasets(table: Table, options: Options, manifest: Manifest | None, log: Log) -> list[Dataset]:
     table, named = exports.unpack(table, options.subject, log)
+    if table.rows.empty:
+        return []
     between = [table.column(name) for name in options.between]
     within = _long_factors(table, options)
     is_wide = len(within) < len(options.within)
@@ -31,7 +33,7 @@ def datasets(table: Table, options: Options, manifest: Manifest | None, log: Log
     clip_column = _clip_column(table, manifest) if manifest and not options.within else None
     factors = list(dict.fromkeys([*between, *within, *filter(None, [clip_column])]))
     table = _with_levels(table, factors, log)
-    columns = _score_columns(table, options, factors, is_wide)
+    columns = _score_columns(table, options, factors, is_wide, log)
     table = exports.rating_trials(table, columns, log)
     if options.prefer:
         dataset = _choices(table, columns, factors, options.prefer, log)
@@ -61,12 +63,12 @@ def _long_factors(table: Table, options: Options) -> list[str]:
 def _with_levels(table: Table, factors: list[str], log: Log) -> Table:
     rows = table.rows
     for factor in factors:
-        rows = log.drop(rows, rows[factor].isin(("", "NA", "#N/A", "NaN")), f"no value for '{factor}'")
+        rows = log.drop(rows, is_missing(rows[factor]), f"no value for '{factor}'")
         rows = rows.assign(**{factor: answers.level_names(rows[factor])})
     return table.with_rows(rows.assign(**{PARTICIPANT: answers.level_names(rows[PARTICIPANT])}))
 
 
-def _score_columns(table: Table, options: Options, factors: list[str], is_wide: bool) -> list[str]:
+def _score_columns(table: Table, options: Options, factors: list[str], is_wide: bool, log: Log) -> list[str]:
     if options.score and not (is_wide and _measure_name(table, options)):
         return [column for column in table.matching(options.score) if column not in factors]
     if options.prefer:
@@ -76,6 +78,10 @@ def _score_columns(table: Table, options: Options, factors: list[str], is_wide: 
         for column in exports.answer_columns(table)
         if column not in factors and answers.mostly_ratings(table.rows[column], options.labels)
     ]
+    if is_wide:
+        for column in exports.answer_columns(table):
+            if column not in (*columns, *factors):
+                log.note(f"The column '{column}' holds no ratings, so it is no condition.")
     if not columns and len(table.rows):
         raise MienError(
             f"{table.origin}: no column holds ratings. Name it with --score, and if the answers are words, "
@@ -110,7 +116,7 @@ def _ratings(
     log: Log,
 ) -> Dataset:
     """Score the columns, and turn those that stand for conditions into rows."""
-    blocks = inventory.find(table, columns, options.tipi)
+    blocks = inventory.find(table, columns, options.tipi, log)
     if blocks:
         values = inventory.items(table, [name for block in blocks.values() for name in block], options, log)
     else:

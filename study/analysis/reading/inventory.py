@@ -27,7 +27,7 @@ _WORDINGS: Final = tuple(
 Blocks = dict[str, list[str]]  # the ten columns in the items' order, by what else their names say
 
 
-def find(table: Table, columns: list[str], declared: bool) -> Blocks:
+def find(table: Table, columns: list[str], declared: bool, log: Log) -> Blocks:
     """Each complete set of the ten items among `columns`: one, or in a wide table one for each condition."""
     by_trait = {fold(column): column for column in columns}
     if all(name in by_trait for name in _BY_TRAIT):
@@ -37,6 +37,9 @@ def find(table: Table, columns: list[str], declared: bool) -> Blocks:
         if item := _item(column, table.questions.get(column, "")):
             found.setdefault(item[1].strip(" _.-:"), {})[item[0]] = column
     blocks = {stem: [items[n] for n in range(10)] for stem, items in found.items() if len(items) == 10}
+    counts = [sum(name in by_trait for name in _BY_TRAIT), *map(len, found.values())]
+    if not declared and any(5 < count < 10 for count in counts):
+        log.note("Some columns look like the TIPI but lack one of its ten items, so they were not scored.")
     if blocks or not declared:
         return blocks
     if not columns or len(columns) % 10:

@@ -22,7 +22,8 @@ from ...spreadsheet import unguard
 
 MAX_CELLS: Final = 10_000_000
 _SEPARATORS: Final = "\t;,| "  # in order of preference
-_INVISIBLE: Final = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
+# Invisible marks go, and a no-break space and the full-width digits of East Asian keyboards become plain.
+_PLAIN: Final = str.maketrans("\xa0０１２３４５６７８９．－", " 0123456789.-", "\ufeff\u200b\u200e\u200f\x1a")
 
 Row = tuple[int, list[str]]  # the row's number as a spreadsheet shows it, and its cells
 
@@ -83,7 +84,7 @@ def _separator(text: str) -> tuple[str, str]:
 
 def _clean(cell: str) -> str:
     if not cell.isascii() or "\x1a" in cell:
-        cell = unicodedata.normalize("NFC", cell).translate(_INVISIBLE).replace("\xa0", " ")
+        cell = unicodedata.normalize("NFC", cell).translate(_PLAIN)
     cell = cell.strip()
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else unguard(cell)
 

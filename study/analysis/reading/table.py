@@ -52,7 +52,7 @@ class Table:
         """The columns that names and patterns such as `Q2_*` stand for."""
         columns = []
         for pattern in patterns:
-            matches = [name for name in self.columns if fnmatch.fnmatchcase(name.lower(), pattern.lower())]
+            matches = [name for name in self.columns if fnmatch.fnmatchcase(_spaced(name), _spaced(pattern))]
             columns += matches if matches and not self.find(pattern) else [self.column(pattern)]
         return list(dict.fromkeys(columns))
 
@@ -63,6 +63,15 @@ class Table:
 def fold(name: str) -> str:
     """A name without its letter case and word separators."""
     return re.sub(r"[\s_]+|(?<=\D)[-.]", "", name.casefold())
+
+
+def _spaced(name: str) -> str:
+    return name.lower().replace("_", " ")
+
+
+def is_missing(names: pd.Series) -> pd.Series:
+    """Where a name should be. 'none' and '-' can name a condition, so they do not count."""
+    return names.isin(("", "NA", "N/A", "n/a", "#N/A", "NaN"))
 
 
 def is_true(cells: pd.Series) -> pd.Series:

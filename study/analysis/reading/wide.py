@@ -25,9 +25,9 @@ def conditions(names: list[str], within: tuple[str, ...], origin: str) -> Cells:
     if grid is None:
         example = ",".join(f"{factor}=a/b" for factor in factors)
         raise MienError(
-            f"{origin}: the {len(names)} columns {', '.join(names[:6])}{', …' if len(names) > 6 else ''} do not "
-            f"form a table of {' × '.join(factors)}. Choose the columns with --score, and list the levels "
-            f"as in --within {example} (the last factor changes fastest)."
+            f"{origin}: the {len(names)} columns {', '.join(names[:6])}{', …' if len(names) > 6 else ''} "
+            f"do not form a table of {' × '.join(factors)}. Choose the columns with --score, and list "
+            f"the levels as in --within {example} (the last factor changes fastest)."
         )
     return {name: dict(zip(factors, cell, strict=True)) for name, cell in zip(names, grid, strict=True)}
 
@@ -97,7 +97,7 @@ def _by_beginnings(names: list[str], count: int) -> list[tuple[str, ...]] | None
 
 
 def _beginning(names: list[str]) -> str:
-    return os.path.commonprefix([name.casefold() for name in names])
+    return os.path.commonprefix([name.casefold() for name in names])  # noqa: RUF071 (no paths)
 
 
 def _unshortened(tails: list[str], heads: list[str]) -> list[str]:

@@ -52,9 +52,8 @@ def _stimuli(manifest: Manifest, analysis: Analysis) -> str:
     characters = sorted({clip.character.replace("\\", "/").rpartition("/")[2] for clip in clips} - {""})
     cameras = sorted({clip.camera for clip in clips} - {""})
     if characters and cameras:
-        sentences.append(
-            f"They showed the character {listing([f'“{c}”' for c in characters], 'or')} from the {listing(cameras, 'or')} view."
-        )
+        shown = listing([f"“{name}”" for name in characters], "or")
+        sentences.append(f"They showed the character {shown} from the {listing(cameras, 'or')} view.")
     for name, factors in manifest.experiments.items():
         if factors and name in {clip.experiment for clip in clips}:
             varied = listing([f"{factor} ({', '.join(levels)})" for factor, levels in factors.items()])
@@ -70,10 +69,11 @@ def _procedure(plan: Plan) -> str:
     order = (
         "in random order" if settings.order == "random" else "in orders taken from a Williams Latin square"
     )
-    unit = ("pair" if settings.task == "preference" else "clip") + "s" * (list(pages) != ["1"])
+    several = list(pages) != ["1"]
+    unit = ("pair" if settings.task == "preference" else "clip") + "s" * several
     sentences = [
         f"In a survey built with jsPsych {JSPSYCH}, participants gave consent and saw {' to '.join(pages)} "
-        f"{unit}{'' if list(pages) == ['1'] else ' ' + order}. They could answer only after watching to the end.",
+        f"{unit}{f' {order}' if several else ''}. They could answer only after watching to the end.",
         _TASKS[settings.task].format(prompt=settings.prompt, compare=settings.compare),
     ]
     if own := [f"“{question.text}”" for question in settings.questions if question.ask == "clip"]:
@@ -90,8 +90,9 @@ def _procedure(plan: Plan) -> str:
         )
     if settings.task == "similarity" and any(clip.catch for clip in plan.manifest.clips):
         sentences.append(
-            "Catch trials, one of them last, compared an animation with itself; participants were excluded if "
-            f"they rated one above {settings.catch_max} or two more than {settings.catch_spread} points apart."
+            "Catch trials, one of them last, compared an animation with itself; participants were excluded "
+            f"if they rated one above {settings.catch_max}, or two more than {settings.catch_spread} points "
+            "apart."
         )
     return " ".join(filter(None, sentences))
 
@@ -115,8 +116,8 @@ def _statistics(experiment: Experiment) -> list[str]:
     dataset, model, sentences = experiment.dataset, experiment.model, []
     if experiment.preference:
         sentences.append(
-            f"The shares of choices for “{dataset.preferred}” were compared with one half by an exact binomial "
-            "test for each pair, and by a two-sided t test over the pairs."
+            f"The shares of choices for “{dataset.preferred}” were compared with one half by an exact "
+            "binomial test for each pair, and by a two-sided t test over the pairs."
         )
     if not any(measure.effects for measure in experiment.measures):
         return sentences

@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final
 
+from ... import published
+from ...published import Published
+from ...survey.settings import parse
 from ..results import Analysis, Experiment
 from ..stats.tukey import ALPHA, ordering
 from . import notation
 from .plots import Plot
-from .published import Published, published
 from .templating import render
 
 MAX_LISTED: Final = 300  # exclusions on the page; the CSV has all
@@ -30,10 +32,11 @@ class Finding:
 
 def page(analysis: Analysis, plots: list[list[Plot]], methods: list[str], files: Sequence[str]) -> str:
     """`plots` has a list for each experiment."""
-    paper = published(analysis)
     names = ("number", "fraction", "p_value", "t_test", "counted")
     filters = {name: getattr(notation, name) for name in names} | {"data_url": _data_url}
     manifest = analysis.manifest
+    replicated = parse(manifest.survey, manifest.study).replicates if manifest else ""
+    paper = published.load(replicated) if replicated else None
     return render(
         "report.html",
         filters,

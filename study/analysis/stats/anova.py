@@ -5,8 +5,9 @@ every effect its own error term, and the Greenhouse-Geisser epsilon for any numb
 """
 
 import math
+import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import combinations
 
@@ -60,7 +61,7 @@ class Effect:
 
 
 def anova(cells: pd.DataFrame, measure: str, dataset: Dataset, model: Model) -> list[Effect]:
-    """`cells` has one value for each participant and condition. Effects without an error term are left out."""
+    """`cells` has a value for each participant and condition. Effects with no error term are left out."""
     if model is Model.NONE or cells.empty:
         return []
     values = cells[measure] - cells[measure].mean()
@@ -74,11 +75,7 @@ def anova(cells: pd.DataFrame, measure: str, dataset: Dataset, model: Model) -> 
     else:
         effects = _repeated(cells.assign(**{measure: values}), measure, dataset, crumb)
     place = dataset.factors.index
-    ordered = [
-        Effect(tuple(sorted(e.factors, key=place)), e.df1, e.df2, e.squares, e.error, e.epsilon)
-        for e in effects
-        if e.factors
-    ]
+    ordered = [replace(e, factors=tuple(sorted(e.factors, key=place))) for e in effects if e.factors]
     return sorted(ordered, key=lambda effect: (len(effect.factors), [*map(place, effect.factors)]))
 
 
@@ -101,7 +98,9 @@ def _fit(values: Matrix, columns: list[Matrix]) -> tuple[Matrix, int]:
     if not columns:
         return values, 0
     design = np.hstack(columns)
-    fit = OLS(values, design, hasconst=False).fit()
+    with warnings.catch_warnings():  # a rank too low only costs degrees of freedom, which are counted here
+        warnings.filterwarnings("ignore", ".*rank-deficient")
+        fit = OLS(values, design, hasconst=False).fit()
     return np.reshape(fit.resid, values.shape), int(np.linalg.matrix_rank(design))
 
 

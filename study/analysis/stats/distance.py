@@ -11,6 +11,7 @@ from ..dataset import Dataset
 from ..reading.clips import CLIP
 
 _MEAN: Final = "#mean"
+_FINGERTIPS: Final = "fingertip_distance"
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Trend:
 
 
 def trends(dataset: Dataset, measure: str, manifest: Manifest | None) -> list[Trend]:
-    """For a factor named `distance`, and for each distance that was measured on the clips."""
+    """For a factor named `distance`, and for the fingertip distance that was measured on the clips."""
     factor = next((name for name in dataset.factors if name.lower() == "distance"), None)
     if factor is None:
         return []
@@ -35,10 +36,8 @@ def trends(dataset: Dataset, measure: str, manifest: Manifest | None) -> list[Tr
     points = dataset.rows.groupby(keys)[measure].mean().rename(_MEAN).reset_index()
     distances = {factor: pd.to_numeric(points[factor], errors="coerce")}
     if manifest and CLIP in points:
-        measured = pd.DataFrame.from_dict(
-            {clip.name: clip.measures for clip in manifest.clips}, orient="index"
-        )
-        distances |= {name: points[CLIP].map(measured[name]) for name in measured if "distance" in name}
+        measured = {clip.name: clip.measures.get(_FINGERTIPS) for clip in manifest.clips}
+        distances[_FINGERTIPS] = pd.to_numeric(points[CLIP].map(measured))
     others = [name for name in dataset.factors if name != factor]
     kind = next((name for name in others if "error" in name.lower()), others[0] if others else None)
     groups = {level: points[kind] == level for level in dataset.levels[kind]} if kind else {}

@@ -49,7 +49,7 @@ class Player {
     try {
       await this.video.play();
     } catch {
-      this.offer(this.video.error ? "retry" : "play");
+      this.offer("play");
     }
   }
 
@@ -63,7 +63,9 @@ class Player {
     else this.offer("replay");
   }
 
+  /** Show the button with `word` on it, or hide it. A broken video also pauses, which must not hide the error. */
   offer(word) {
+    if (this.video.error) word = "retry";
     this.button.hidden = !word;
     if (word) this.button.textContent = say(word);
     this.button.classList.toggle("aside", word === "replay");

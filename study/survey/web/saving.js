@@ -45,11 +45,12 @@ async function jatosHost() {
     query: jatos.urlQueryParameters,
     run: jatos.studyResultId,
     async slot() {
+      const counter = `mien_slot${jatos.urlQueryParameters.experiment ?? ""}`;
       // The batch session refuses a write when someone else wrote first.
       for (let attempt = 0; attempt < 5; attempt++) {
         try {
-          const slot = jatos.batchSession.get("mien_slot") ?? 0;
-          await jatos.batchSession.set("mien_slot", slot + 1);
+          const slot = jatos.batchSession.get(counter) ?? 0;
+          await jatos.batchSession.set(counter, slot + 1);
           return slot;
         } catch {
           await pause(Math.random());
