@@ -168,7 +168,7 @@ def _dialogue(settings: Settings, fps: float) -> Shot:
         if teller and name in _OF_STORY:
             raise setting.place.error("is the same for both storytellers. Move it out of a and b.")
     both = {key: each for key, each in settings.items() if key not in _OF_STORY and "." not in key}
-    both.setdefault("character", Setting(Storyteller.character, settings["story"].place))
+    both.setdefault("character", Setting(Storyteller.character, settings["dialogue"].place))
     cast = []
     for letter in _TELLERS:
         own = both | {key[2:]: each for key, each in settings.items() if key.startswith(f"{letter}.")}
