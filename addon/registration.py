@@ -13,8 +13,32 @@ import bpy
 
 # In order: a class comes after those that it points at, and sub-panels appear in this order.
 MODULES: Final = (
+    "properties.preferences",
+    "properties.pickers",
+    "properties.items",
     "properties.settings",
+    "properties.scene",
+    "properties.matching",
+    "operators.characters",
+    "operators.personality",
+    "operators.generate",
+    "operators.ranges",
+    "operators.cues",
+    "operators.bones",
+    "operators.presets_saving",
+    "operators.presets",
+    "operators.presets_making",
+    "operators.output",
+    "operators.rendering",
+    "operators.matching",
     "panels.main",
+    "panels.style",
+    "panels.take",
+    "panels.speech",
+    "panels.bones",
+    "panels.presets",
+    "panels.output",
+    "panels.matching",
 )
 
 _undo = ExitStack()

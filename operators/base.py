@@ -1,16 +1,19 @@
 """What all of Mien's operators share: one undo step, a reason when disabled, and plain error messages."""
 
 from collections.abc import Iterable
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
 
 import bpy
+from bpy.props import BoolProperty, StringProperty
 
 from ..presets.errors import MienError
 from ..properties import character
+from ..properties.declaring import path_of, with_properties
 
 
 class MienOperator(bpy.types.Operator):
-    """Subclasses write `run`, and `why_not` if they are not always available. The docstring is the tooltip."""
+    """Subclasses write `run`, and `why_not` if they can be disabled. Their docstring is the tooltip."""
 
     bl_options = {"REGISTER", "UNDO"}
 
@@ -48,3 +51,47 @@ class CharacterOperator(MienOperator):
     @classmethod
     def why_not(cls, context: Any) -> str | None:
         return character.why_unusable(context)
+
+    def execute(self, context: Any) -> set[Any]:
+        # The panel stays on this character when the user goes on to select a prop.
+        context.scene.mien.last_character = character.current(context).name
+        return super().execute(context)
+
+
+@with_properties
+class Saving(MienOperator):
+    """An operator that writes one file. A click asks for its name."""
+
+    bl_options = set()  # the scene does not change
+
+    filepath: Annotated[str, StringProperty(name="File", description="Where to write", subtype="FILE_PATH")]
+    check_existing: Annotated[
+        bool, BoolProperty(description="Warn before overwriting a file", default=True, options={"HIDDEN"})
+    ]
+
+    def suffixes(self) -> tuple[str, ...]:
+        """The extensions that the file may have. The first is added to a name with none of them."""
+        raise NotImplementedError
+
+    def path(self) -> Path:
+        path = path_of(self.filepath)
+        if path is None or path.is_dir():
+            raise MienError(f"Give the file a name, such as take{self.suffixes()[0]}.")
+        return path if path.suffix.lower() in self.suffixes() else Path(f"{path}{self.suffixes()[0]}")
+
+    def check(self, context: Any) -> bool:
+        """Keeps the file browser's name in step with the format, so that it warns of the right file."""
+        typed, name = self.filepath, bpy.path.basename(self.filepath)
+        known = next((each for each in self.suffixes() if name.lower().endswith(each)), "")
+        if name and known != self.suffixes()[0]:
+            self.filepath = typed[: len(typed) - len(known)] + self.suffixes()[0]
+        return self.filepath != typed
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        if not self.filepath:
+            armature = character.current(context)
+            name = bpy.path.clean_name(armature.name) if armature else "mien"
+            self.filepath = str(Path(bpy.data.filepath).with_name(name) if bpy.data.filepath else name)
+        self.check(context)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}

@@ -32,3 +32,9 @@ def paragraph(layout: Any, context: Any, text: str, icon: Any = "NONE") -> None:
     room = context.region.width / (context.preferences.system.ui_scale or 1) - (60 if icon == "NONE" else 84)
     for index, line in enumerate(textwrap.wrap(text, max(12, int(room / 6)))):
         column.label(text=line, icon=icon if index == 0 or icon == "NONE" else "BLANK1")
+
+
+def form(layout: Any) -> Any:
+    """`layout`, with labels on the left and no key buttons."""
+    layout.use_property_split, layout.use_property_decorate = True, False
+    return layout

@@ -2,14 +2,108 @@
 
 from typing import Any, Final
 
-from .base import MienPanel
+import bpy
+
+from ..motion.style import TRAITS
+from ..operators.characters import KINDS
+from ..presets import store
+from ..properties import character, pickers
+from .base import MienPanel, paragraph
+
+_MOST_NOTES: Final = 3
+
+
+def _add_buttons(layout: Any) -> None:
+    for kind, label, _, icon, _ in KINDS:
+        layout.operator("mien.add_character", text=f"Add {label}", icon=icon).kind = kind
+
+
+def title(name: str) -> str:
+    """A preset's name as a label."""
+    return name.replace("-", " ").title() if name.islower() else name
+
+
+class MIEN_MT_add(bpy.types.Menu):
+    """Add a bundled character"""
+
+    bl_label = "Add Character"
+
+    def draw(self, context: Any) -> None:
+        self.layout.operator_context = "INVOKE_DEFAULT"
+        _add_buttons(self.layout)
+
+
+class MIEN_MT_characters(bpy.types.Menu):
+    """The armature to animate. Selecting it or its mesh in the viewport picks it too"""
+
+    bl_label = "Character"
+
+    def draw(self, context: Any) -> None:
+        for name in sorted(each.name for each in character.armatures(context)):
+            self.layout.operator("mien.pick_character", text=name, translate=False).armature = name
+
+
+class MIEN_MT_styles(bpy.types.Menu):
+    """Set the sliders from a preset"""
+
+    bl_label = "Personality Presets"
+
+    def draw(self, context: Any) -> None:
+        guidelines = [[f"{pole}-{trait}" for trait in TRAITS] for pole in ("high", "low")]
+        others = [name for name in store.names("style") if name not in guidelines[0] + guidelines[1]]
+        row = self.layout.row()
+        for names in (*guidelines, *(others[first : first + 20] for first in range(0, len(others), 20))):
+            column = row.column()
+            for name in names:
+                icon = pickers.icon(store.load("style", name))
+                column.operator("mien.use_style", text=title(name), icon_value=icon, translate=False).preset = name
 
 
 class MIEN_PT_main(MienPanel):
     bl_label = "Mien"
 
     def draw(self, context: Any) -> None:
-        pass
+        layout, armature = self.layout, character.current(context)
+        layout.label(text="Character")
+        if armature is None and not character.armatures(context):
+            _add_buttons(layout.column(align=True))
+            paragraph(layout, context, "Or import any rigged character.")
+        else:
+            row = layout.row(align=True)
+            name = armature.name if armature else "Pick an Armature"
+            row.menu("MIEN_MT_characters", text=name, icon="OUTLINER_OB_ARMATURE", translate=False)
+            row.menu("MIEN_MT_add", text="", icon="ADD")
+        if armature is not None:
+            _personality(layout, context, armature.mien)
+        layout.separator(factor=0.5)
+        row = layout.row()
+        row.scale_y = 1.6
+        row.operator("mien.generate", icon="KEYFRAME_HLT")
+        if armature is not None:
+            _notes(layout, context, armature.mien)
 
 
-CLASSES: Final = (MIEN_PT_main,)
+def _personality(layout: Any, context: Any, settings: Any) -> None:
+    layout.label(text="Personality")
+    row = layout.row(align=True)
+    row.menu("MIEN_MT_styles", text=title(settings.preset) or "Presets", icon="PRESET", translate=False)
+    view = context.scene.mien
+    row.prop(view, "preview", text="", icon="HIDE_OFF" if view.preview else "HIDE_ON")
+    column = layout.column(align=True)
+    for trait in TRAITS:
+        column.prop(settings, trait, slider=True)
+
+
+def _notes(layout: Any, context: Any, settings: Any) -> None:
+    notes, render = settings.notes.splitlines(), context.scene.render
+    if settings.fps and abs(settings.fps - render.fps / render.fps_base) > 1e-3:
+        notes.insert(0, "The frame rate has changed. Generate again.")
+    if reason := character.why_unusable(context):
+        notes = [f"{reason}."]
+    if len(notes) > _MOST_NOTES + 1:
+        notes[_MOST_NOTES:] = [f"{len(notes) - _MOST_NOTES} more are in the Info editor."]
+    for note in notes:
+        paragraph(layout, context, note, "ERROR")
+
+
+CLASSES: Final = (MIEN_MT_add, MIEN_MT_characters, MIEN_MT_styles, MIEN_PT_main)

@@ -7,7 +7,8 @@ def armatures(context: Any) -> list[Any]:
     return [each for each in context.view_layer.objects if each and each.type == "ARMATURE"]
 
 
-def _owner(chosen: Any) -> Any:
+def armature_of(chosen: Any) -> Any:
+    """An armature itself, or the one that moves this object, or None."""
     if chosen is None or chosen.type == "ARMATURE":
         return chosen
     return chosen.find_armature() or (chosen.parent if chosen.parent_type == "BONE" else None)
@@ -16,7 +17,7 @@ def _owner(chosen: Any) -> Any:
 def current(context: Any) -> Any:
     """The active armature or the active mesh's; else the one used last; else the only one; else None."""
     objects = context.view_layer.objects
-    for candidate in (_owner(objects.active), context.scene.mien.armature):
+    for candidate in (armature_of(objects.active), objects.get(context.scene.mien.last_character)):
         if candidate and candidate.type == "ARMATURE" and objects.get(candidate.name) == candidate:
             return candidate
     found = armatures(context)

@@ -4,6 +4,9 @@ from pathlib import Path
 from typing import Annotated, TypeVar, get_args, get_origin
 
 import bpy
+from bpy.props import CollectionProperty
+
+from ..scene import compat
 
 _Class = TypeVar("_Class", bound=type)
 
@@ -14,6 +17,19 @@ def with_properties(cls: _Class) -> _Class:
         name: get_args(hint)[1] if get_origin(hint) is Annotated else hint
         for name, hint in cls.__annotations__.items()
     }
+    return cls
+
+
+def stored(cls: _Class) -> _Class:
+    """`with_properties` for settings: editable on library overrides, and not keyable unless they say so."""
+    hints = with_properties(cls).__annotations__
+    for name, hint in hints.items():
+        override = {
+            "LIBRARY_OVERRIDABLE",
+            *(["USE_INSERTION"] if hint.function is CollectionProperty else []),
+        }
+        options = compat.RELATIVE_PATH if hint.keywords.get("subtype") == "FILE_PATH" else set()
+        hints[name] = hint.function(**{"options": options, "override": override, **hint.keywords})
     return cls
 
 

@@ -1,0 +1,155 @@
+"""Editing the cue list. The keys change at the next Generate."""
+
+from typing import Annotated, Any, Final
+
+from bpy.props import EnumProperty, StringProperty
+
+from ..presets.errors import MienError, suggest
+from ..properties import character, pickers
+from ..properties.declaring import with_properties
+from .base import CharacterOperator
+
+
+def _gestures(_operator: Any, _context: Any) -> Any:
+    return pickers.items("gesture")
+
+
+def _gesture() -> Any:
+    return EnumProperty(name="Gesture", description="Its name in the lexicon", items=_gestures)
+
+
+def _add(context: Any, **values: Any) -> None:
+    from ..properties import cues
+
+    settings = character.current(context).mien
+    # What the user sees is what plays: a list that shows Generate's choice is kept from here on.
+    settings.keep_cues |= any(cue.generated for cue in settings.cues)
+    added = settings.cues.add()
+    for name, value in {"time": cues.playhead(settings, context.scene), **values}.items():
+        setattr(added, name, value)
+    settings.cue_index = len(settings.cues) - 1
+    cues.sort(settings)
+
+
+class _Listing(CharacterOperator):
+    bl_options = {"UNDO"}
+
+
+class _OnSelected(_Listing):
+    @classmethod
+    def why_not(cls, context: Any) -> str | None:
+        if reason := super().why_not(context):
+            return reason
+        settings = character.current(context).mien
+        return None if settings.cue_index < len(settings.cues) else "No cue is selected"
+
+
+@with_properties
+class MIEN_OT_add_cue(_Listing):
+    """Add a gesture whose stroke starts at the playhead"""
+
+    bl_idname = "mien.add_cue"
+    bl_label = "Add Gesture"
+    bl_property = "gesture"
+
+    gesture: Annotated[str, _gesture()]
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        context.window_manager.invoke_search_popup(self)
+        return {"INTERFACE"}
+
+    def run(self, context: Any) -> None:
+        _add(context, gesture=self.gesture)
+
+
+@with_properties
+class MIEN_OT_add_pointing(_Listing):
+    """At the playhead, point at the selected object, even a moving one, or else at the 3D cursor"""
+
+    bl_idname = "mien.add_pointing"
+    bl_label = "Add Pointing"
+
+    target: Annotated[
+        str, StringProperty(name="Target", description="The object's name", options={"SKIP_SAVE"})
+    ]
+
+    def run(self, context: Any) -> None:
+        armature, objects = character.current(context), context.scene.objects
+        if self.target and self.target not in objects:
+            raise MienError(
+                f"The scene has no object '{self.target}'. {suggest(self.target, objects.keys())}"
+            )
+        selected = context.view_layer.objects.selected
+        others = (each for each in selected if character.armature_of(each) != armature)
+        target = objects[self.target] if self.target else next(others, None)
+        _add(context, target=target, point=context.scene.cursor.location)
+
+
+class MIEN_OT_move_cue(_OnSelected):
+    """Move the selected cue to the playhead"""
+
+    bl_idname = "mien.move_cue"
+    bl_label = "Move to Playhead"
+
+    def run(self, context: Any) -> None:
+        from ..properties import cues
+
+        settings = character.current(context).mien
+        settings.cues[settings.cue_index].time = cues.playhead(settings, context.scene)
+        cues.sort(settings)
+
+
+class MIEN_OT_show_cue(_OnSelected):
+    """Move the playhead to the selected cue"""
+
+    bl_idname = "mien.show_cue"
+    bl_label = "Go to Cue"
+
+    def run(self, context: Any) -> None:
+        from ..properties import cues
+
+        settings, scene = character.current(context).mien, context.scene
+        scene.frame_set(cues.frame_of(settings, scene, settings.cues[settings.cue_index].time))
+
+
+@with_properties
+class MIEN_OT_swap_cue(_OnSelected):
+    """Put another gesture in the selected cue's place"""
+
+    bl_idname = "mien.swap_cue"
+    bl_label = "Swap Gesture"
+    bl_property = "gesture"
+
+    gesture: Annotated[str, _gesture()]
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        context.window_manager.invoke_search_popup(self)
+        return {"INTERFACE"}
+
+    def run(self, context: Any) -> None:
+        settings = character.current(context).mien
+        cue = settings.cues[settings.cue_index]
+        cue.gesture, cue.duration, cue.target = self.gesture, 0, None
+
+
+class MIEN_OT_delete_cue(_OnSelected):
+    """Delete the selected cue"""
+
+    bl_idname = "mien.delete_cue"
+    bl_label = "Delete Cue"
+
+    def run(self, context: Any) -> None:
+        settings = character.current(context).mien
+        settings.keep_cues |= settings.cues[settings.cue_index].generated
+        settings.cues.remove(settings.cue_index)
+        settings.cue_index = max(0, min(settings.cue_index, len(settings.cues) - 1))
+
+
+CLASSES: Final = (
+    MIEN_OT_add_cue,
+    MIEN_OT_add_pointing,
+    MIEN_OT_move_cue,
+    MIEN_OT_show_cue,
+    MIEN_OT_swap_cue,
+    MIEN_OT_delete_cue,
+)

@@ -1,0 +1,165 @@
+"""Writing, re-rolling, opening and removing a character's keys."""
+
+from typing import Any, Final
+
+import bpy
+
+from ..properties import character
+from ..properties.settings import VERSION
+from .base import CharacterOperator
+from .characters import activate
+
+NO_KEYS: Final = "There are no keys yet. Click Generate"
+
+
+def has_keys(armature: Any) -> bool:
+    from ..scene.rig import layer
+
+    return layer.strip(armature) is not None
+
+
+def is_editing(armature: Any) -> bool:
+    return has_keys(armature) and armature.animation_data.use_tweak_mode
+
+
+def _generate(armature: Any, scene: Any) -> tuple[str, ...]:
+    from ..properties import cues
+    from ..properties.take import placement_of, take_of
+    from ..scene import timeline
+    from ..workflows.animate import animate
+
+    settings = armature.mien
+    take, direction = take_of(settings, scene)
+    result = animate(armature, take, placement_of(settings, scene), direction)
+    timeline.set_speech(scene, armature.name, result.audio, result.frame_start)
+    if result.frame_end > scene.frame_end:  # or playback and clips would stop in the middle of the speech
+        before, after = settings.lengthened
+        settings.lengthened = before if after == scene.frame_end else scene.frame_end, result.frame_end
+        scene.frame_end = result.frame_end
+    cues.list_played(settings, result.cues)
+    settings.measures.clear()
+    settings.version, settings.fps, settings.notes = VERSION, take.fps, "\n".join(result.warnings)
+    return result.warnings
+
+
+class _Replacing(CharacterOperator):
+    """Asks before it replaces keys that were edited by hand."""
+
+    bl_options = {"UNDO"}
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        from ..scene.rig import layer
+
+        if not layer.is_edited(character.current(context)):
+            return self.execute(context)
+        return context.window_manager.invoke_confirm(
+            self,
+            event,
+            title="You have edited Mien's keys",
+            message="They stay in the file as an action of their own.",
+            confirm_text=self.bl_label,
+            icon="WARNING",
+        )
+
+
+class MIEN_OT_generate(_Replacing):
+    """Key the character's hands and body on Mien's own NLA track. Existing animation stays as it is"""
+
+    bl_idname = "mien.generate"
+    bl_label = "Generate"
+
+    def run(self, context: Any) -> None:
+        armature = character.current(context)
+        warnings = _generate(armature, context.scene)
+        self.report({"INFO"}, f"Animated '{armature.name}'. Press Space to play")
+        self.warn(warnings)
+
+
+class MIEN_OT_reroll(_Replacing):
+    """Make the gesture nearest to the playhead afresh, and keep the rest"""
+
+    bl_idname = "mien.reroll"
+    bl_label = "Re-roll Gesture"
+
+    @classmethod
+    def why_not(cls, context: Any) -> str | None:
+        if reason := super().why_not(context):
+            return reason
+        armature = character.current(context)
+        if armature.mien.keep_cues and not any(cue.gesture for cue in armature.mien.cues):
+            return "The cue list has no gesture"
+        return None if has_keys(armature) else NO_KEYS
+
+    def run(self, context: Any) -> None:
+        from ..properties import cues
+
+        armature = character.current(context)
+        settings, now = armature.mien, cues.playhead(armature.mien, context.scene)
+        if settings.keep_cues:
+            gestures = (cue for cue in settings.cues if cue.gesture)
+            min(gestures, key=lambda cue: abs(cue.time - now)).variation += 1
+        else:
+            settings.rerolls.add().value = now
+        self.warn(_generate(armature, context.scene))
+
+
+class MIEN_OT_edit_keys(CharacterOperator):
+    """Open Mien's keys in the Timeline, Dope Sheet and Graph Editor, or close them again"""
+
+    bl_idname = "mien.edit_keys"
+    bl_label = "Edit Keys"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def why_not(cls, context: Any) -> str | None:
+        return super().why_not(context) or (None if has_keys(character.current(context)) else NO_KEYS)
+
+    def run(self, context: Any) -> None:
+        from ..scene.rig import layer
+
+        armature = character.current(context)
+        if is_editing(armature):
+            layer.stop_editing(armature)
+            return
+        if armature.visible_get():  # the editors list the channels of selected bones only
+            activate(context, armature)
+            bpy.ops.object.mode_set(mode="POSE")
+            bpy.ops.pose.select_all(action="SELECT")
+        layer.start_editing(armature)
+
+
+class MIEN_OT_remove(_Replacing):
+    """Take away Mien's keys and sound, and put back the earlier action and pose. The settings stay"""
+
+    bl_idname = "mien.remove"
+    bl_label = "Remove"
+
+    @classmethod
+    def why_not(cls, context: Any) -> str | None:
+        from ..scene.rig import layer
+
+        if reason := super().why_not(context):
+            return reason
+        return None if layer.has_changes(character.current(context)) else "Mien has not changed this armature"
+
+    def run(self, context: Any) -> None:
+        from ..properties import cues
+        from ..scene import timeline
+        from ..workflows.animate import remove
+
+        armature, scene = character.current(context), context.scene
+        settings = armature.mien
+        self.warn(remove(armature))
+        timeline.set_speech(scene, armature.name, None, 0)
+        before, after = settings.lengthened
+        if before < after == scene.frame_end:
+            scene.frame_end = before
+        if not settings.keep_cues:
+            cues.forget_generated(settings)
+        settings.rerolls.clear()
+        settings.measures.clear()
+        settings.lengthened, settings.fps, settings.notes = (0, 0), 0, ""
+        scene.frame_set(scene.frame_current)
+
+
+CLASSES: Final = (MIEN_OT_generate, MIEN_OT_reroll, MIEN_OT_edit_keys, MIEN_OT_remove)

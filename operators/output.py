@@ -1,0 +1,87 @@
+"""What can be taken from a character: its measures, its baked motion and its script."""
+
+from typing import Annotated, Any, Final
+
+from bpy.props import EnumProperty
+
+from ..properties import character
+from ..properties.declaring import with_properties
+from .base import CharacterOperator, Saving
+
+FORMATS: Final = (
+    ("glb", "glTF", "glTF binary, with the meshes"),
+    ("fbx", "FBX", "FBX, with the meshes"),
+    ("bvh", "BVH", "The skeleton and its motion"),
+)
+
+
+class MIEN_OT_measure(CharacterOperator):
+    """Measure what a viewer could see of the character's motion, be it Mien's or a capture"""
+
+    bl_idname = "mien.measure"
+    bl_label = "Measure"
+    bl_options = {"UNDO"}
+
+    def run(self, context: Any) -> None:
+        from ..scene.rig import layer
+        from ..workflows.measuring import measure
+
+        armature = character.current(context)
+        take = layer.strip(armature)
+        found = measure(armature, take and range(round(take.frame_start), round(take.frame_end) + 1))
+        armature.mien.measures.clear()
+        for name, value in found.items():
+            added = armature.mien.measures.add()
+            added.name, added.value = name, value
+
+
+@with_properties
+class MIEN_OT_export(Saving, CharacterOperator):
+    """Write the character with all its motion in the scene's frame range as one action"""
+
+    bl_idname = "mien.export"
+    bl_label = "Export"
+
+    format: Annotated[
+        str, EnumProperty(name="Format", description="Used if the name has no extension", items=FORMATS)
+    ]
+
+    def suffixes(self) -> tuple[str, ...]:
+        return (f".{self.format}", *(f".{name}" for name, _, _ in FORMATS))
+
+    def run(self, context: Any) -> None:
+        from ..scene.files.exporting import export
+
+        path = self.path()
+        export(character.current(context), path)
+        self.report({"INFO"}, f"Wrote {path}")
+
+
+@with_properties
+class MIEN_OT_write_script(Saving, CharacterOperator):
+    """Write the speech and the gestures chosen for it as a text file, to edit and load as Script"""
+
+    bl_idname = "mien.write_script"
+    bl_label = "Write Script"
+
+    @classmethod
+    def why_not(cls, context: Any) -> str | None:
+        if reason := super().why_not(context):
+            return reason
+        settings = character.current(context).mien
+        return None if settings.audio or settings.text or settings.words else "Choose audio, text or timings"
+
+    def suffixes(self) -> tuple[str, ...]:
+        return (".txt",)
+
+    def run(self, context: Any) -> None:
+        from ..properties.take import speech_of
+        from ..workflows.words import write_script
+
+        path, warnings = self.path(), list[str]()
+        write_script(speech_of(character.current(context).mien, context.scene), path, warnings)
+        self.report({"INFO"}, f"Wrote {path}")
+        self.warn(warnings)
+
+
+CLASSES: Final = (MIEN_OT_measure, MIEN_OT_export, MIEN_OT_write_script)

@@ -1,0 +1,129 @@
+"""`Scene.mien`: how to render, and the sliders that show and change the current character's style."""
+
+from typing import Annotated, Any, Final
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
+
+from ..motion import style
+from ..presets.errors import MienError
+from ..presets.files import DATA
+from . import character, personality
+from .declaring import stored
+
+_CAMERAS: Final = (
+    ("auto", "Auto", "Palm for a lone hand, front for a body", 0),
+    ("palm", "Palm", "Close on the palm", 1),
+    ("front", "Front", "From the front, knee to head", 2),
+    ("three-quarter", "Three-Quarter", "Between front and side", 3),
+    ("side", "Side", "From the side", 4),
+    ("scene", "Scene", "The scene's own camera", 5),
+)
+_ENGINES: Final = (
+    ("fast", "Fast", "Mien's own renderer, with the look of Workbench", 0),
+    ("workbench", "Workbench", "Workbench with 8× anti-aliasing", 1),
+    ("eevee", "EEVEE", "Blender's real-time renderer", 2),
+    ("cycles", "Cycles", "Path tracing; much the slowest", 3),
+)
+
+
+def _style_slider(name: str, value: style.Value) -> Any:
+    def get(_view: Any) -> float:
+        armature = character.current(bpy.context)
+        if armature is None:
+            return value.neutral
+        item = armature.mien.overrides.get(name)
+        return item.value if item else getattr(style.derive(personality.traits(armature.mien)), name)
+
+    def put(_view: Any, amount: float) -> None:
+        if not character.why_unusable(bpy.context):
+            settings = character.current(bpy.context).mien
+            personality.set_override(settings, name, amount)
+            personality.changed(settings, bpy.context)
+
+    limits = {"min": value.low, "max": value.high, "default": value.neutral}
+    return FloatProperty(
+        name=value.label, description=value.description, get=get, set=put, options=set(), **limits
+    )
+
+
+class MienStyle(bpy.types.PropertyGroup):
+    """Stores nothing. Each slider reads the derived value, and setting it overrides that value."""
+
+    __annotations__ = {name: _style_slider(name, value) for name, value in style.VALUES.items()}
+
+
+def _curled(settings: Any, context: Any) -> None:
+    from ..workflows.preview import test_curl
+
+    if not character.why_unusable(context):
+        armature = character.current(context)
+        try:
+            test_curl(armature, settings.curl)
+        except MienError as error:
+            armature.mien.notes = str(error)
+
+
+def _studies(_settings: Any, _context: Any, _typed: str) -> list[str]:
+    return sorted(path.stem for path in (DATA / "studies").glob("*.toml"))
+
+
+@stored
+class MienScene(bpy.types.PropertyGroup):
+    version: Annotated[int, IntProperty(name="Version", description="Of these settings", default=1)]
+    last_character: Annotated[str, StringProperty(name="Character", description="The armature used last")]
+    preview: Annotated[
+        bool,
+        BoolProperty(name="Live Preview", description="Pose the character as the sliders move", default=True),
+    ]
+    style: Annotated[Any, PointerProperty(type=MienStyle, description="The current character's style values")]
+    explained: Annotated[str, StringProperty(name="Explained", description="The value whose source shows")]
+    curl: Annotated[
+        float,
+        FloatProperty(
+            name="Test Curl",
+            description="Close the hands from flat to a fist, to see that each digit bends the right way",
+            min=0,
+            max=1,
+            subtype="FACTOR",
+            update=_curled,
+        ),
+    ]
+    map_side: Annotated[
+        Any,
+        EnumProperty(
+            name="Side",
+            description="Whose bones to list",
+            items=(
+                ("left", "Left", "The left arm and hand", 0),
+                ("body", "Body", "The hips and head", 1),
+                ("right", "Right", "The right arm and hand", 2),
+            ),
+            default="right",
+        ),
+    ]
+    camera: Annotated[str, EnumProperty(name="Camera", description="The clip's fixed view", items=_CAMERAS)]
+    engine: Annotated[str, EnumProperty(name="Engine", description="What draws the clip", items=_ENGINES)]
+    study: Annotated[
+        str,
+        StringProperty(
+            name="Study",
+            description="A bundled study's name, or a study's TOML file",
+            default="wang-hands",
+            search=_studies,
+        ),
+    ]
+    only: Annotated[
+        str, StringProperty(name="Only", description="Render the clips whose names match, such as *fast*")
+    ]
+
+
+CLASSES: Final = (MienStyle, MienScene)
+
+
+def register() -> None:
+    bpy.types.Scene.mien = PointerProperty(type=MienScene)  # type: ignore[attr-defined]
+
+
+def unregister() -> None:
+    del bpy.types.Scene.mien  # type: ignore[attr-defined]
