@@ -18,10 +18,8 @@ from .hand.library import shape_from
 ARM_CM: Final = 55.0  # shoulder to wrist
 SHOULDER_CM: Final = 18.0  # midline to shoulder
 CATEGORIES: Final = ("beat", "pointing", "metaphoric", "iconic", "emblem", "adaptor")
-PLACES: Final = (
-    *("cheek", "chin", "neck", "chest", "back", "hip", "thigh", "lap"),
-    *("forearm", "palm", "hand-back", "midline"),
-)
+OTHER_ARM: Final = ("forearm", "palm", "hand-back", "midline")
+PLACES: Final = ("cheek", "chin", "neck", "chest", "back", "hip", "thigh", "lap", *OTHER_ARM)
 MAX_KEYS: Final = 400
 _DIRECTIONS: Final = {
     "out": (1, 0, 0),
@@ -69,7 +67,7 @@ class Gesture:
 
     @property
     def needs_both(self) -> bool:
-        return self.lead.place in ("forearm", "palm", "hand-back", "midline")
+        return self.lead.place in OTHER_ARM
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,14 +9,13 @@ import numpy as np
 from .. import arm
 from ..anatomy import Array, Side
 from ..curves import Curve, drift, ease, mix, stream, trailing
-from ..lexicon import Path, Posture
+from ..lexicon import OTHER_ARM, Path, Posture
 from ..rotations import dot, length, unit
 from .schedule import Phases
 from .strokes import Manner, Touch, arm_keys, sampled, touches_of
 
 _ELBOW: Final = np.array([21.0, -29.0, 0.0])  # free movements swing about the hanging elbow
 _POSTURE_SECONDS: Final = 1.1
-_OTHER_HAND: Final = ("forearm", "palm", "hand-back")
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +146,7 @@ def let_go(own: ArmMotion, other: ArmMotion) -> None:
     """A hand that rests on the other arm stays behind when that one leaves to gesture."""
     leaving = np.maximum(other.channels[:, arm.ACTIVE] - own.channels[:, arm.ACTIVE], 0)
     for (place, _), weight in own.touches.items():
-        if place in _OTHER_HAND:
+        if place in OTHER_ARM:
             weight *= 1 - ease(4 * leaving)
 
 

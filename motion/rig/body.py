@@ -1,6 +1,6 @@
 """A binding: what motion needs to know of one skeleton, as plain arrays in body space."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -8,13 +8,14 @@ import numpy as np
 from ...presets.errors import MienError
 from .. import arm as arm_model
 from ..anatomy import Array, Parts, Side, other
-from ..lexicon import ARM_CM
+from ..lexicon import ARM_CM, OTHER_ARM
 from ..rotations import across, angle_between, dot, length, unit
 from .bonemap import ArmMap, BoneMap
 from .hands import PALM_AND_FINGER_CM, Hand, bind_hand, bind_wrist, hand_length
+from .patches import Patch, sample
 from .skeleton import Skeleton
 from .space import Space
-from .volumes import Hull, Place, fit_hull, fit_places, outermost, trunk_points
+from .volumes import Hull, Place, fit_hull, fit_places, outermost, trunk_bones, trunk_points
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,7 @@ class Body:
     space: Space
     hands: dict[Side, Hand]
     arms: dict[Side, Arm]
+    _patches: dict[tuple[Side, str], Patch] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def parts(self) -> Parts:
@@ -68,6 +70,27 @@ class Body:
             if other(side) in self.arms:
                 found[side] |= _arm_places(self.space, self.arms[other(side)], self.hands[other(side)])
         return found
+
+    def _hand_bones(self, side: Side) -> list[int]:
+        hand = self.hands[side]
+        tops = [hand.bone, *(bone for digit in hand.digits.values() for bone in (digit.metacarpal, *digit.bones))]
+        return [bone for top in tops if top is not None for bone in self.space.family(top)]
+
+    def hand_skin(self, side: Side) -> Patch:
+        if (side, "own") not in self._patches:
+            self._patches[side, "own"] = sample(self.space, self._hand_bones(side), 0.7 * self.hands[side].scale)
+        return self._patches[side, "own"]
+
+    def touched_skin(self, side: Side, place: str) -> Patch:
+        """The skin that this side's hand may meet when it comes to one of its `places`."""
+        key = side, "arm" if place in OTHER_ARM else place
+        if key not in self._patches and place in OTHER_ARM:
+            bones = self.space.family(self.arms[other(side)].lower) + self._hand_bones(other(side))
+            self._patches[key] = sample(self.space, bones, 0.45)
+        elif key not in self._patches:
+            near, within = self.places[side][place].point, 6 + 14 * self.hands[side].scale
+            self._patches[key] = sample(self.space, trunk_bones(self.space, self.bones), 0.5, near, within)
+        return self._patches[key]
 
 
 def _arm_places(space: Space, arm: Arm, hand: Hand) -> dict[str, Place]:

@@ -14,6 +14,9 @@ class Skin:
 
     points: Array  # (v, 3)
     bones: NDArray[np.int64]  # (v,) the bone that moves each vertex most
+    triangles: NDArray[np.int64] | None = None  # (t, 3)
+    carriers: NDArray[np.int64] | None = None  # (v, 4) the bones that move each vertex, heaviest first
+    weights: Array | None = None  # (v, 4), summing to one
 
 
 @dataclass(frozen=True, eq=False)

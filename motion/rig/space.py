@@ -62,7 +62,7 @@ class Space:
         return self.axes @ self.skeleton.local[:, :3, :3]
 
     @cached_property
-    def _points(self) -> Array:
+    def points(self) -> Array:
         return np.empty((0, 3)) if self.skeleton.skin is None else self.from_world(self.skeleton.skin.points)
 
     def index(self, name: str) -> int:
@@ -78,7 +78,7 @@ class Space:
     def skin(self, bones: Sequence[int]) -> Array:
         """The rest-pose vertices that these bones move, (k, 3)."""
         skin = self.skeleton.skin
-        return self._points if skin is None else self._points[np.isin(skin.bones, bones)]
+        return self.points if skin is None else self.points[np.isin(skin.bones, bones)]
 
     def family(self, top: int) -> list[int]:
         """A bone and all that hang from it."""

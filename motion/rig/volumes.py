@@ -59,11 +59,16 @@ def _default_figure(space: Space, bones: BoneMap) -> Array:
     return (loops[:-1] + np.diff(loops, axis=0) * np.linspace(0, 1, 16)[:, None, None, None]).reshape(-1, 3)
 
 
-def trunk_points(space: Space, bones: BoneMap) -> Array:
-    """The skin of all but the arms."""
+def trunk_bones(space: Space, bones: BoneMap) -> list[int]:
+    """All but the arms' bones."""
     roots = [arm.upper_arm or arm.forearm or arm.hand for arm in bones.arms.values()]
+    roots += [name for arm in bones.arms.values() for chain in arm.digits.values() for name in chain]
     arms = {bone for root in roots if root for bone in space.family(space.index(root))}
-    points = space.skin([bone for bone in range(len(space.heads)) if bone not in arms])
+    return [bone for bone in range(len(space.heads)) if bone not in arms]
+
+
+def trunk_points(space: Space, bones: BoneMap) -> Array:
+    points = space.skin(trunk_bones(space, bones))
     return points if len(points) >= 50 or not bones.hips else _default_figure(space, bones)
 
 
@@ -121,7 +126,7 @@ def fit_places(space: Space, bones: BoneMap, points: Array, side: Side) -> dict[
             throat,
             0.6 * joint[1],
             1.2,
-            (1.0, 0.0, 0.25),
+            (-0.7, 0.0, 0.7),  # the far side, since an elbow cannot fold enough for the near one
         ),
         "chest": (None, points, -11.0, 6.0, (0.0, 0.15, 1.0)),
         "hip": (hips, points, pelvis + 8, 4.0, (1.0, 0.15, 0.1)),

@@ -14,10 +14,10 @@ from ..rotations import across, dot, length, rotate, unit
 from .reach import Reach
 
 _MARGIN: Final = 0.8  # centimetres kept between a free hand and the body
-_FIRM: Final = 0.97
+FIRM: Final = 0.97  # the share of a touch from which it is a contact
 
 
-def _surface(reach: Reach, name: str, moves: Mapping[int, Move]) -> tuple[Array, Array] | None:
+def surface(reach: Reach, name: str, moves: Mapping[int, Move]) -> tuple[Array, Array] | None:
     """A place's point and normal at every frame; None where this body has no such place."""
     if name == "midline":
         return reach.chest(np.zeros(3)), reach.axes[..., 0]
@@ -32,11 +32,11 @@ def touch(reach: Reach, moves: Mapping[int, Move], fps: float) -> None:
     """Move the hand until its nearest point lies on each place. It keeps any quick sliding that it had."""
     frames = np.arange(len(reach.goal))
     for (name, with_palm), weight in reach.motion.touches.items():
-        firm = np.flatnonzero(weight >= _FIRM * weight.max()) if weight.max() > 0.5 else []
-        surface = _surface(reach, name, moves)
-        if surface is None or not len(firm):
+        firm = np.flatnonzero(weight >= FIRM * weight.max()) if weight.max() > 0.5 else []
+        found = surface(reach, name, moves)
+        if found is None or not len(firm):
             continue
-        point, normal = (np.broadcast_to(each, reach.goal.shape)[firm] for each in surface)
+        point, normal = (np.broadcast_to(each, reach.goal.shape)[firm] for each in found)
         centres, radii = reach.spheres()
         used = slice(len(reach.rig.palm) if with_palm else None)
         offsets = centres[firm, used] - point[:, None]
@@ -59,7 +59,8 @@ def _smooth_push(depth: Array, direction: Array, fps: float) -> Array:
     return envelope(depth, 0.09 * fps)[:, None] * unit(way)
 
 
-def keep_out_of_body(reach: Reach, hull: Hull, hips: Move, fps: float) -> None:
+def keep_out_of_body(reach: Reach, held: Reach | None, hull: Hull, hips: Move, fps: float) -> None:
+    """A hand that lies on the other arm, `held`, takes that one along."""
     centres, radii = reach.spheres()
     forearm = np.stack([reach.wrist, (reach.wrist + reach.elbow) / 2, reach.elbow], 1)
     points = np.concatenate([centres, forearm], 1)
@@ -76,18 +77,22 @@ def keep_out_of_body(reach: Reach, hull: Hull, hips: Move, fps: float) -> None:
         3.5 * envelope(inside[:, -1], 0.15 * fps) * np.maximum(active, reach.touching), 15
     )
     inside[:, -1] *= 1 - active
-    inside *= 1 - reach.touching[:, None] ** 4
+    free = 1 - (reach.touching - reach.on_other_arm)[:, None] ** 4
+    inside *= free
     if inside.any():
         frames, deepest = np.arange(len(inside)), inside.argmax(-1)
         sides = depths[frames, deepest]
         normal = unit(np.exp(-(sides - sides.min(-1, keepdims=True)) / 0.7) @ NORMALS)
         push = _smooth_push(inside[frames, deepest], rotate(reach.chest.turn, normal), fps)
-        reach.goal += push * (1 - reach.touching[:, None] ** 4)
+        reach.goal += push * free
+        if held is not None and reach.on_other_arm.any():
+            held.goal += push * reach.on_other_arm[:, None]
+            held.solve()
     reach.solve()
 
 
 def keep_apart(left: Reach, right: Reach, fps: float) -> None:
-    free = 1 - np.maximum(left.touching, right.touching) ** 4
+    free = 1 - np.maximum(left.on_other_arm, right.on_other_arm) ** 4
     near = np.flatnonzero((length(left.wrist - right.wrist) < 40 * left.rig.scale) & (free > 0.01))
     if not len(near):
         return

@@ -7,7 +7,7 @@ from typing import Final
 import numpy as np
 
 from .. import arm as channel
-from ..anatomy import Array, Side
+from ..anatomy import Array, Side, other
 from ..curves import looped
 from ..hand import model
 from ..plan import trunk as trunk_channel
@@ -17,6 +17,7 @@ from ..rig.transform import STILL, Move
 from ..rotations import about, rotate, transposed
 from . import contact, pointing
 from .digits import digit_moves
+from .landing import land
 from .reach import Reach
 from .thumb import place_thumb
 from .trunk import trunk_moves
@@ -32,6 +33,7 @@ class BoneMotion:
     turn: Array  # (n, 3, 3), or (1, 3, 3) for a bone that keeps still
     shift: Array | None = None  # (n, 3) in the armature's units
     exact: Array | None = None  # (n,) from 0 to 1: how much a contact or an aim depends on it
+    scale: Array | None = None  # (n, 3); only a control that is held at rest has one
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,10 +63,11 @@ def _settle(body: Body, arms: Mapping[Side, Reach], trunk: Mapping[int, Move], f
         if len(arms) == 2:
             contact.keep_apart(arms["left"], arms["right"], fps)
         for reach in arms.values():
-            contact.keep_out_of_body(reach, body.hull, hips, fps)
+            contact.keep_out_of_body(reach, arms.get(other(reach.side)), body.hull, hips, fps)
         for reach in arms.values():
             others = {bone: move for each in arms.values() for bone, move in each.moves.items()}
             contact.touch(reach, {**trunk, **others}, fps)
+    land(arms, trunk, fps)
 
 
 def _aim(reach: Reach, target: Array, performance: Performance) -> list[str]:

@@ -1,14 +1,16 @@
 """One arm reaching for its channels' wrist positions, and the corrections that other solvers add."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Final
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import arm as channel
 from ..anatomy import Array, Side
-from ..lexicon import SHOULDER_CM
+from ..lexicon import OTHER_ARM, PLACES, SHOULDER_CM
 from ..plan.arms import ArmMotion
 from ..rig.body import Body
 from ..rig.transform import Move
@@ -79,6 +81,16 @@ class Reach:
             turn = channel.hand_frame(self.forearm, self.turn) @ self.rig.frame.T
             self.palm = self.moves[self.rig.bone] = lower.child(turn, self.rig.wrist)
 
+    def at(self, frames: NDArray[np.intp]) -> "Reach":
+        """A copy that holds only these frames."""
+        motion = ArmMotion(self.motion.channels[frames], {})
+        part = Reach(
+            self.body, self.side, motion, self.hand[frames], self.chest.at(frames), self.heading[frames], self.shrug[frames]
+        )
+        part.goal, part.swivel, part.turn = self.goal[frames], self.swivel[frames], self.turn[frames]
+        part.solve()
+        return part
+
     @cached_property
     def _spheres(self) -> tuple[Array, Array]:
         return spheres(self.rig, self.hand)
@@ -88,7 +100,15 @@ class Reach:
         centres, radii = self._spheres
         return self.palm(centres), radii
 
+    def _share(self, places: Iterable[str]) -> Array:
+        weights = (weight for (place, _), weight in self.motion.touches.items() if place in places)
+        return np.minimum(sum(weights, np.zeros(len(self.goal))), 1)
+
     @cached_property
     def touching(self) -> Array:
         """How far the hand is meant to be in contact with anything, (n,)."""
-        return np.minimum(sum(self.motion.touches.values(), np.zeros(len(self.goal))), 1)
+        return self._share(PLACES)
+
+    @cached_property
+    def on_other_arm(self) -> Array:
+        return self._share(OTHER_ARM)

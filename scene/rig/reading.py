@@ -66,21 +66,28 @@ def _is_skinned(mesh: Any, armature: bpy.types.Object) -> bool:
 def _skin(armature: bpy.types.Object, index: dict[str, int]) -> Skin | None:
     shown: list[Any] = [obj for obj in meshes(armature) if not obj.hide_render]
     step = 1 + sum(len(obj.data.vertices) for obj in shown) // MOST_VERTICES
-    points, bones = [np.empty((0, 3))], [np.empty(0, dtype=np.int64)]
+    parts, triangles, count = [], [np.empty((0, 3), dtype=np.int64)], 0
     for obj in shown:
         placement, carrier = _rest_placement(obj, armature)
-        owners = np.full(len(range(0, len(obj.data.vertices), step)), index.get(carrier, -1))
-        if _is_skinned(obj, armature):
-            weighted = _heaviest_bones(obj, armature, index, step)
-            owners = np.where(weighted < 0, owners, weighted)
+        carriers, weights = _weights(obj, armature, index, step)
+        loose = weights[:, 0] == 0
+        carriers[loose], weights[loose, 0] = index.get(carrier, -1), 1.0
         flat = np.empty(len(obj.data.vertices) * 3, dtype=np.float32)
         obj.data.vertices.foreach_get("co", flat)
         placed = flat.reshape(-1, 3)[::step] @ placement[:3, :3].T + placement[:3, 3]
-        kept = (owners >= 0) & np.isfinite(placed).all(axis=1)
-        points.append(placed[kept])
-        bones.append(owners[kept])
-    found = Skin(np.concatenate(points), np.concatenate(bones))
-    return found if len(found.bones) else None
+        kept = (carriers[:, 0] >= 0) & np.isfinite(placed).all(axis=1)
+        parts.append((placed[kept], carriers[kept], weights[kept]))
+        if step == 1:
+            corners = np.empty(len(obj.data.loop_triangles) * 3, dtype=np.int32)
+            obj.data.loop_triangles.foreach_get("vertices", corners)
+            whole = corners.reshape(-1, 3)[kept[corners].reshape(-1, 3).all(axis=1)]
+            triangles.append((count + np.cumsum(kept) - 1)[whole])
+        count += int(kept.sum())
+    if not count:
+        return None
+    points, carriers, weights = (np.concatenate(each) for each in zip(*parts, strict=True))
+    weights /= weights.sum(axis=1, keepdims=True)
+    return Skin(points, carriers[:, 0], np.concatenate(triangles), carriers, weights)
 
 
 def _rest_placement(mesh: Any, armature: bpy.types.Object) -> tuple[Array, str]:
@@ -96,14 +103,15 @@ def _rest_placement(mesh: Any, armature: bpy.types.Object) -> tuple[Array, str]:
     return rest @ np.linalg.pinv(posed) @ placement, bone.name
 
 
-def _heaviest_bones(mesh: Any, armature: Any, index: dict[str, int], step: int) -> NDArray[np.int64]:
+def _weights(mesh: Any, armature: Any, index: dict[str, int], step: int) -> tuple[NDArray[np.int64], Array]:
+    """Each vertex's four heaviest bones and their weights, which are zero where there are fewer."""
     deforming = {bone.name for bone in armature.data.bones if bone.use_deform}
     bone_of = {group.index: index[group.name] for group in mesh.vertex_groups if group.name in deforming}
-    owners = []
-    for vertex in islice(mesh.data.vertices, 0, None, step):
-        owner, most = -1, 0.0
-        for entry in vertex.groups:
-            if entry.weight > most and entry.group in bone_of:
-                owner, most = bone_of[entry.group], entry.weight
-        owners.append(owner)
-    return np.array(owners, dtype=np.int64)
+    table = np.zeros((len(range(0, len(mesh.data.vertices), step)), 4, 2))
+    if _is_skinned(mesh, armature) and len(table):
+        none = [(0.0, 0)] * 4
+        table[:] = [
+            (sorted([(g.weight, bone_of[g.group]) for g in vertex.groups if g.group in bone_of])[::-1] + none)[:4]
+            for vertex in islice(mesh.data.vertices, 0, None, step)
+        ]
+    return np.where(table[..., 0] > 0, table[..., 1], table[:, :1, 1]).astype(np.int64), table[..., 0]
