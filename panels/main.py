@@ -56,7 +56,9 @@ class MIEN_MT_styles(bpy.types.Menu):
             column = row.column()
             for name in names:
                 icon = pickers.icon(store.load("style", name))
-                column.operator("mien.use_style", text=title(name), icon_value=icon, translate=False).preset = name
+                column.operator(
+                    "mien.use_style", text=title(name), icon_value=icon, translate=False
+                ).preset = name
 
 
 class MIEN_PT_main(MienPanel):

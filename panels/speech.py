@@ -62,7 +62,10 @@ class MIEN_PT_cues(SubPanel):
         layout.prop(settings, "keep_cues")
         if settings.cue_index < len(settings.cues):
             cue, column = settings.cues[settings.cue_index], form(layout.column())
-            if not cue.gesture:
+            if cue.gesture:
+                pictures = context.scene.mien_pictures
+                column.template_icon_view(pictures, "gesture", show_labels=True, scale=4, scale_popup=3.5)
+            else:
                 column.prop(cue, "target")
                 if cue.target is None:
                     column.prop(cue, "point")

@@ -15,9 +15,12 @@ class MIEN_PT_take(SubPanel):
         layout.prop(settings, "parts")
         layout.row().prop(settings, "side", expand=True)
         column = layout.column()
-        column.prop(settings, "posture", placeholder="sides")
-        column.prop(settings, "pose", placeholder="The style's")
-        column.prop(settings, "motion", placeholder="The style's")
+        for kind, usual in (("posture", "sides"), ("pose", "The style's"), ("motion", "The style's")):
+            row = column.row(align=True)
+            row.prop(settings, kind, placeholder=usual)
+            row.template_icon_view(
+                context.scene.mien_pictures, kind, show_labels=True, scale=1, scale_popup=4
+            )
         layout.prop(settings, "life")
         layout.prop(settings, "seed")
         column = layout.column(align=True)

@@ -20,7 +20,7 @@ SIZE_LIMIT: Final = MEGABYTE
 DEPTH_LIMIT: Final = 12
 # In characters. A name is short enough for a menu, and for an action in Blender.
 TEXT_LIMITS: Final = {"name": 60, "description": 2000, "author": 200, "license": 200, "source": 2000}
-_LINE: Final = 110
+_LINE: Final = 98
 # What mail, chat and word processors make of JSON's quotes, minus signs and spaces.
 _TYPOGRAPHY: Final = str.maketrans("“”„«»−\xa0\u202f", '"""""-  ', "\u200b\ufeff")
 
@@ -135,19 +135,19 @@ def read(path: Path) -> Preset:
     return parse(read_text(path, SIZE_LIMIT), path, path)
 
 
+def laid_out(value: Any, indent: str = "") -> str:
+    """JSON with short entries on one line, so that people can read and edit it."""
+    line, inner = json.dumps(value, ensure_ascii=False), indent + "  "
+    if not isinstance(value, dict | list) or len(indent + line) <= _LINE:
+        return line
+    if isinstance(value, list):
+        return "[\n" + ",\n".join(inner + laid_out(item, inner) for item in value) + f"\n{indent}]"
+    lines = (f"{inner}{json.dumps(key)}: {laid_out(item, inner)}" for key, item in value.items())
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+
+
 def dumps(preset: Preset) -> str:
-    """The text of a preset's file, with short entries on one line so that people can read and edit it."""
-
-    def laid_out(value: Any, indent: str) -> str:
-        line, inner = json.dumps(value, ensure_ascii=False), indent + "  "
-        if not isinstance(value, dict | list) or len(indent + line) <= _LINE - 12:
-            return line
-        if isinstance(value, list):
-            return "[\n" + ",\n".join(inner + laid_out(item, inner) for item in value) + f"\n{indent}]"
-        lines = (f"{inner}{json.dumps(key)}: {laid_out(item, inner)}" for key, item in value.items())
-        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
-
-    return laid_out(preset.as_json(), "") + "\n"
+    return laid_out(preset.as_json()) + "\n"
 
 
 def _shown(value: object) -> str:

@@ -35,6 +35,17 @@ def pose(armature: bpy.types.Object, side: Side | None, warnings: list[str]) -> 
     return shape_data(read_shapes(Recording(body, matrices, 1.0), side, warnings)[0])
 
 
+def active_side(armature: bpy.types.Object) -> Side | None:
+    """The side of the arm that the active bone belongs to, if it belongs to one."""
+    body, active = binding.body(armature), armature.data.bones.active
+    lineage = {bone.name for bone in (active, *active.parent_recursive)} if active else set()
+    for side, arm in body.bones.arms.items():
+        fingers = (name for chain in arm.digits.values() for name in chain)
+        if lineage & {arm.upper_arm, arm.forearm, arm.hand, *fingers}:
+            return side
+    return None
+
+
 def action_named(name: str) -> Any:
     if name not in bpy.data.actions:
         known = bpy.data.actions.keys()
