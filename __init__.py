@@ -1,17 +1,35 @@
-"""Mien gives a character a personality through its hands."""
+"""Mien gives a character a personality through its hands.
+
+The names in `__all__` are the whole Python interface. Importing this package loads neither Blender nor numpy.
+"""
+
+from .addon.api import analyze, animate, inspect, measure, render, survey, words
+from .presets.errors import MienError
 
 __version__ = "0.1.0"
+__all__ = [
+    "MienError",
+    "analyze",
+    "animate",
+    "inspect",
+    "measure",
+    "register",
+    "render",
+    "survey",
+    "unregister",
+    "words",
+]
 
 
 def register() -> None:
-    """Blender calls this when the add-on is enabled."""
+    """Add the side panel and `bpy.ops.mien`. Blender calls this when the add-on is enabled."""
     from .addon import registration
 
     registration.register()
 
 
 def unregister() -> None:
-    """Blender calls this when the add-on is disabled."""
+    """Take away all that `register` added."""
     from .addon import registration
 
     registration.unregister()

@@ -1,0 +1,176 @@
+"""The functions of `import mien`. Each mirrors the command of its name, and loads its workflow when called.
+
+Bad input raises MienError, and what a command prints as a warning is issued through `warnings`.
+"""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+File = str | Path
+
+
+def _path(file: File | None) -> Path | None:
+    return None if file is None else Path(file)
+
+
+def _warn(notes: Iterable[str]) -> None:
+    for note in dict.fromkeys(notes):
+        warnings.warn(note, stacklevel=3)
+
+
+def inspect(
+    rig: File, *, side: Literal["left", "right"] | None = None, armature: str | None = None
+) -> dict[str, Any]:
+    """Which bone plays which joint, as `mien inspect --json` gives it. Replaces the open Blender file."""
+    from ..presets.format import choice
+    from ..workflows import inspecting
+
+    choice(side or "left", "The side", ("left", "right"))
+    return inspecting.inspect(rig, side, armature)
+
+
+def animate(
+    rig: File,
+    out: File,
+    *,
+    armature: str | None = None,
+    preset: File | None = None,
+    traits: Mapping[str, float] | None = None,
+    style: Mapping[str, float] | None = None,
+    pose: str | None = None,
+    motion: str | None = None,
+    posture: str | None = None,
+    parts: Literal["fingers", "arms", "body"] | None = None,
+    side: Literal["left", "right", "both"] = "both",
+    script: File | None = None,
+    speaker: str | None = None,
+    words: File | None = None,
+    audio: File | None = None,
+    text: File | None = None,
+    voice: str | None = None,
+    bml: File | None = None,
+    points: Iterable[tuple[Sequence[float], float]] = (),
+    seconds: float | None = None,
+    fps: float = 30.0,
+    seed: int = 0,
+    life: float | None = None,
+    loop: bool = False,
+    engine: str = "fast",
+    camera: str | None = None,
+) -> Path:
+    """Animate a rig file or bundled character, and write `out` as a .blend, .glb, .fbx, .bvh or .mp4.
+
+    `points` holds pairs of a world position and the second at which pointing arrives there. The animated
+    rig replaces the open Blender file.
+    """
+    from ..behavior.take import Take
+    from ..motion.cues import PointCue
+    from ..presets.format import vector
+    from ..workflows.produce import produce
+
+    take = Take(
+        preset=None if preset is None else str(preset),
+        traits=dict(traits or {}),
+        style=dict(style or {}),
+        pose=pose,
+        motion=motion,
+        posture=posture,
+        parts=parts,
+        side=side,
+        script=_path(script),
+        speaker=speaker,
+        words=_path(words),
+        audio=_path(audio),
+        text=_path(text),
+        voice=voice,
+        bml=_path(bml),
+        cues=tuple(PointCue(time, vector([*map(float, place)], "A point", 1e6)) for place, time in points),
+        seconds=seconds,
+        fps=fps,
+        seed=seed,
+        life=life,
+        loop=loop,
+    )
+    _warn(produce(rig, Path(out), take, armature=armature, engine=engine, camera=camera).warnings)
+    return Path(out)
+
+
+def render(
+    study: File,
+    out: File,
+    *,
+    only: str | None = None,
+    engine: str | None = None,
+    camera: str | None = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+) -> list[Path]:
+    """Render a study file, a bundled study or a .blend into the folder `out`, and return the clips."""
+    from ..workflows.stimuli import sets
+
+    options = sets.Options(only=only, engine=engine, camera=camera, jobs=jobs, cluster=cluster)
+    outcome = sets.render(study, Path(out), options).wait()
+    _warn(outcome.warnings)
+    return outcome.clips
+
+
+def measure(
+    file: File,
+    *,
+    against: File | None = None,
+    side: Literal["left", "right", "both"] = "both",
+    armature: str | None = None,
+) -> dict[str, float]:
+    """What a rater could see of a rig, and its distance from another. Replaces the open Blender file."""
+    from ..presets.format import choice
+    from ..workflows.measuring import measure_file
+
+    choice(side, "The side", ("left", "right", "both"))
+    notes: list[str] = []
+    measures = measure_file(file, against, side, armature, notes)
+    _warn(notes)
+    return measures
+
+
+def words(file: File, *, text: File | None = None, speaker: str | None = None) -> list[dict[str, Any]]:
+    """The "word", "start" and "end" of each word in a timing file, or in a recording with its `text`."""
+    from ..workflows.words import speech_take, word_timings
+
+    notes: list[str] = []
+    found = word_timings(speech_take(Path(file), _path(text), speaker), notes)
+    _warn(notes)
+    return [{"word": word.text, "start": word.start, "end": word.end} for word in found]
+
+
+def survey(clips: File, out: File, *, save: str | None = None, completion: str | None = None) -> Path:
+    """Write a survey site for the rendered folder `clips`, and return its first page."""
+    from ..workflows import survey as surveying
+
+    given = {key: value for key, value in (("save", save), ("completion", completion)) if value is not None}
+    site = surveying.survey(Path(clips), Path(out), given)
+    _warn(site.warnings)
+    return site.folder / "index.html"
+
+
+def analyze(
+    ratings: File | Sequence[File],
+    out: File,
+    *,
+    clips: File | None = None,
+    subject: str | None = None,
+    within: Sequence[str] = (),
+    between: Sequence[str] = (),
+    score: Sequence[str] = (),
+) -> Path:
+    """Analyse files or folders of ratings into the folder `out`, and return the report's page."""
+    from ..study.analysis.options import Options
+    from ..workflows import analyze as analysing
+
+    files = [Path(each) for each in ([ratings] if isinstance(ratings, File) else ratings)]
+    within, between, score = ((each,) if isinstance(each, str) else each for each in (within, between, score))
+    options = Options(subject=subject, within=tuple(within), between=tuple(between), score=tuple(score))
+    report = analysing.analyze(files, Path(out), _path(clips), options)
+    _warn(report.notes)
+    return report.page
