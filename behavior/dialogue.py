@@ -8,7 +8,7 @@ from typing import Final
 import numpy as np
 
 from ..motion.anatomy import Point
-from ..motion.cues import Cue, GazeCue, HeadCue
+from ..motion.cues import Cue, GazeCue, GestureCue, HeadCue
 from ..presets.errors import MienError, suggest
 from ..presets.files import DATA
 from . import speech
@@ -26,11 +26,12 @@ _CAPTION_LETTERS: Final = 60
 _HANDOVER: Final = 1.0  # a speaker looks at the partner this long before yielding the turn
 _SHORTEST_LOOK: Final = 1.0
 _NOD_CHANCE: Final = 0.7
+_PREPARATION: Final = 0.7  # a hand sets off about this long before its stroke
 
 
 @dataclass(frozen=True)
 class Storyteller:
-    """A bundled character with its settings, and its personality and voice."""
+    """A bundled character with its settings, or an armature's name; and its personality and voice."""
 
     character: str = "human"
     take: Take = field(default_factory=Take)
@@ -44,8 +45,18 @@ class Role:
 
 
 @dataclass(frozen=True)
+class Adaptation:
+    """The last speaker's direction in the adapted version."""
+
+    teller: int  # 0 or 1
+    direction: Direction
+    since: float  # until this second, the motion is to be that of the non-adapted version
+
+
+@dataclass(frozen=True)
 class Dialogue:
-    directions: tuple[Direction, Direction]  # they share one `audio` and one `end`
+    directions: tuple[Direction, ...]  # of the non-adapted version; they share one `audio` and one `end`
+    adaptation: Adaptation
     captions: tuple[Caption, ...]
     warnings: tuple[str, ...]
 
@@ -70,10 +81,9 @@ def direct_dialogue(
     turns: int | None = None,
     decode: Decoder | None = None,
 ) -> Dialogue:
-    """`take` has the script or text, any recording and timings, and whether the last turn is adapted.
+    """`take` has the script or text, any recording and timings, and the seed.
 
-    The first role is whoever speaks first. `turns` ends the story early. Nothing but the gestures of the
-    last turn depends on `take.adapted`.
+    The first role is whoever speaks first. `turns` ends the story early. The result has both versions.
     """
     warnings: list[str] = []
     script = _script(take, turns)
@@ -86,23 +96,36 @@ def direct_dialogue(
             'In Mien\'s source folder, run: pip install ".[speech]"'
         )
     said = speech.timed(script, take, {} if take.audio or take.words else cast, decode, warnings)
-    last = script.last_turn()
+    last = script.last_turn() or 0
     script = speech.with_gestures(said, take, last, warnings)
-    cues: list[list[Cue]] = []
-    end = last_moment((), (word for words in said.spoken for word in words), said.seconds)
-    for speaker, role, partner in zip(speakers, roles, reversed(roles), strict=True):
-        plain, adapted = (
-            gesture_cues(script, said.spoken, speaker, role.take, turn) for turn in (None, last)
-        )
-        manner = list(_attention(said, speaker, partner.eyes, audience, take.seed))
-        cues.append([*(adapted if take.adapted else plain), *manner, *role.take.cues])
-        end = max(end, last_moment([*plain, *adapted, *manner, *role.take.cues], ()))
-    first, second = (
-        Direction(tuple(sorted(own, key=lambda c: c.time)), tuple(said.words(who)), said.audio, end, (), True)
-        for who, own in zip(speakers, cues, strict=True)
-    )
+    adapter = speakers.index(script.turns[last].speaker)
+
+    def direction(teller: int, adapting: int | None) -> Direction:
+        speaker, own = speakers[teller], roles[teller].take
+        cues = [
+            *gesture_cues(script, said.spoken, speaker, own, adapting),
+            *_attention(said, speaker, roles[1 - teller].eyes, audience, take.seed),
+            *own.cues,
+        ]
+        cues.sort(key=lambda cue: cue.time)
+        words = said.words(speaker)
+        return Direction(tuple(cues), tuple(words), said.audio, last_moment(cues, words), scripted=True)
+
+    versions = [direction(0, None), direction(1, None), direction(adapter, last)]
+    end = max(said.seconds, *(version.end for version in versions))
+    *plain, adapted = (replace(version, end=end) for version in versions)
+    parting = [word.start for word in said.spoken[last][:1]]
+    parting += [
+        cue.time - _PREPARATION
+        for cue in _gestures(plain[adapter]) ^ _gestures(adapted)  # those of the last turn
+    ]
     captions = tuple(caption for words in said.spoken for caption in _captions(words))
-    return Dialogue((first, second), captions, tuple(dict.fromkeys(warnings)))
+    adaptation = Adaptation(adapter, adapted, min(parting, default=end))
+    return Dialogue(tuple(plain), adaptation, captions, tuple(dict.fromkeys(warnings)))
+
+
+def _gestures(direction: Direction) -> set[GestureCue]:
+    return {cue for cue in direction.cues if isinstance(cue, GestureCue)}
 
 
 def _script(take: Take, turns: int | None) -> Script:

@@ -13,16 +13,18 @@ from mathutils import Matrix
 from ..behavior.dialogue import Caption, Role, Storyteller, direct_dialogue
 from ..behavior.take import Take
 from ..motion.anatomy import Point
-from ..presets.errors import MienError
+from ..presets.errors import MienError, suggest
 from ..presets.files import check_writable
 from ..presets.format import choice
 from ..scene import sound, timeline
 from ..scene.characters import catalog
 from ..scene.files.exporting import export
+from ..scene.files.importing import open_rig
 from ..scene.render import clip, framing
 from ..scene.rig import binding
+from ..scene.rig.reading import meshes
 from . import planning
-from .animate import Result, animate
+from .animate import Placement, Result, animate
 from .produce import FORMATS
 from .stimuli.progress import Meter, Progress
 from .targets import BODY_EYES, in_world
@@ -43,6 +45,12 @@ class Staging:
     warnings: tuple[str, ...]
 
 
+def _with_loose_meshes(armature: bpy.types.Object) -> list[bpy.types.Object]:
+    """The armature, and the meshes that it deforms without carrying them."""
+    carried = set(armature.children_recursive)
+    return [armature, *(mesh for mesh in meshes(armature) if mesh not in carried)]
+
+
 def _place(armature: bpy.types.Object, side: int) -> tuple[Point, float]:
     """Stand it left (-1) or right (1) of the centre. Returns its eyes, and metres a reference centimetre."""
     body = binding.body(armature)
@@ -55,7 +63,8 @@ def _place(armature: bpy.types.Object, side: int) -> tuple[Point, float]:
         @ Matrix.Rotation(heading - math.atan2(forward[1], forward[0]), 4, "Z")
         @ Matrix.Translation((-chest[0], -chest[1], 0))
     )
-    armature.matrix_world = move @ armature.matrix_world
+    for obj in _with_loose_meshes(armature):
+        obj.matrix_world = move @ obj.matrix_world
     bpy.context.view_layer.update()
     x, y, z, _ = (np.array(move) @ [*in_world(body, BODY_EYES), 1.0]).tolist()
     return (x, y, z), unit
@@ -76,38 +85,59 @@ def stage_dialogue(
     for armature in armatures:
         if not binding.body(armature).arms:
             raise MienError(f"'{armature.name}' has no arms, so it cannot tell a story. Use a whole body.")
-    before = [armature.matrix_world.copy() for armature in armatures]
+    before = [(obj, obj.matrix_world.copy()) for each in armatures for obj in _with_loose_meshes(each)]
     (first, unit), (second, _) = _place(armatures[0], -1), _place(armatures[1], 1)
     audience = (0.0, -_AUDIENCE * unit, (first[2] + second[2]) / 2)
     try:
         roles = Role(takes[0], first), Role(takes[1], second)
         dialogue = direct_dialogue(story, roles, audience, turns, sound.decode)
     except MienError:
-        for armature, matrix in zip(armatures, before, strict=True):
-            armature.matrix_world = matrix
+        for obj, matrix in before:
+            obj.matrix_world = matrix
         raise
     seconds = story.seconds or dialogue.directions[0].end + _TAIL_SECONDS
-    results, warnings = [], list(dialogue.warnings)
+    results, warnings, adaptation = [], list(dialogue.warnings), dialogue.adaptation
     for index, (armature, take, direction) in enumerate(
         zip(armatures, takes, dialogue.directions, strict=True)
     ):
         # Different seeds keep the two from swaying in step. Without accents the trunk ignores the arms,
         # so it moves the same whether or not the last turn is adapted.
         own = replace(take, seconds=seconds, fps=story.fps, seed=2 * story.seed + index, accents=False)
-        results.append(animate(armature, own, direction=direction))
-        warnings += [f"{armature.name}: {warning}" for warning in results[-1].warnings]
+        result = animate(armature, own, direction=direction)
+        if story.adapted and index == adaptation.teller:
+            # Idle fingers look ahead to the next gesture, so only a lock keeps the context the same.
+            start = result.frame_start
+            context = start, start + max(0, math.floor(adaptation.since * story.fps))
+            result = animate(armature, own, Placement(start, locks=(context,)), adaptation.direction)
+        results.append(result)
+        warnings += [f"{armature.name}: {warning}" for warning in result.warnings]
     audio = dialogue.directions[0].audio
     return Staging(
         tuple(armatures), tuple(results), audio, () if audio else dialogue.captions, tuple(warnings)
     )
 
 
-def stage_storytellers(cast: Sequence[Storyteller], story: Take, turns: int | None = None) -> Staging:
-    """Replace the open file with two bundled characters who tell `story`."""
+def _bundled(cast: Sequence[Storyteller]) -> list[bpy.types.Object]:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)
     armatures = [catalog.add(one.character.lower(), **one.appearance) for one in cast]
     for armature, letter in zip(armatures, "AB", strict=False):
         armature.name = letter
+    return armatures
+
+
+def _from_file(cast: Sequence[Storyteller], file: Path, fps: float) -> list[bpy.types.Object]:
+    open_rig(file, cast[0].character, fps)
+    found = {obj.name: obj for obj in bpy.context.scene.objects if obj.type == "ARMATURE"}
+    for name in (one.character for one in cast if one.character not in found):
+        raise MienError(f"{file}: has no armature '{name}'. {suggest(name, found)}")
+    return [found[one.character] for one in cast]
+
+
+def stage_storytellers(
+    cast: Sequence[Storyteller], story: Take, turns: int | None = None, file: Path | None = None
+) -> Staging:
+    """Replace the open file with two characters who tell `story`: bundled ones, or armatures of `file`."""
+    armatures = _from_file(cast, file, story.fps) if file else _bundled(cast)
     return stage_dialogue(armatures, [one.take for one in cast], story, turns)
 
 
@@ -116,6 +146,7 @@ def produce_dialogue(
     story: Take,
     out: Path,
     turns: int | None = None,
+    file: Path | None = None,
     engine: str = "fast",
     show: Callable[[Progress], None] = lambda _: None,
 ) -> tuple[list[Path], list[str]]:
@@ -123,7 +154,8 @@ def produce_dialogue(
     choice(out.suffix.lower(), f"{out}: the ending", FORMATS)
     choice(engine, "The render engine", clip.ENGINES)
     check_writable(out)
-    staging = stage_storytellers(cast, story, turns)
+    planning.check(story)
+    staging = stage_storytellers(cast, story, turns, file)
     scene, warnings = bpy.context.scene, list(staging.warnings)
     if out.suffix.lower() == ".mp4":
         shot = framing.fit([framing.extent(staging.armatures, "front")])
@@ -139,7 +171,7 @@ def produce_dialogue(
     if out.suffix.lower() == ".blend":
         export(staging.armatures[0], out)
         return [out], warnings
-    paths = [out.with_stem(f"{out.stem}-{armature.name}") for armature in staging.armatures]
+    paths = [out.with_stem(f"{out.stem}-{letter}") for letter in "AB"]
     for armature, path in zip(staging.armatures, paths, strict=True):
         export(armature, path)
     return paths, warnings

@@ -21,7 +21,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "-o", "--out", required=True, type=Path, help="a .mp4 or .blend; .bvh, .glb and .fbx give a file each"
     )
-    add("--character", default="human", choices=("human", "mannequin"), type=str.lower)
+    add(
+        "--characters",
+        nargs=2,
+        default=["human", "human"],
+        metavar=("A", "B"),
+        help="human or mannequin for each, or two armatures of --file",
+    )
+    add("--file", type=Path, metavar="RIG", help="a .blend or other rig file that holds both characters")
     add(
         "--presets", nargs=2, default=[None, None], metavar=("A", "B"), help="a style's name or file for each"
     )
@@ -52,14 +59,16 @@ def run(args: argparse.Namespace) -> None:
 
     cast = [
         Storyteller(
-            args.character,
+            character,
             Take(preset=preset, traits=traits, voice=None if args.silent else voice),
-            look if args.character == "human" else {},
+            look if character.lower() == "human" else {},
         )
-        for preset, traits, voice, look in zip(args.presets, args.traits, args.voices, _LOOKS, strict=True)
+        for character, preset, traits, voice, look in zip(
+            args.characters, args.presets, args.traits, args.voices, _LOOKS, strict=True
+        )
     ]
     with StatusLine() as status:
-        paths, warnings = produce_dialogue(cast, story, args.out, args.turns, args.engine, status)
+        paths, warnings = produce_dialogue(cast, story, args.out, args.turns, args.file, args.engine, status)
     for warning in warnings:
         note(f"Warning: {warning}")
     show("\n".join(map(str, paths)))
