@@ -1,4 +1,4 @@
-"""Mouth and brow cues for speech: one opening for each syllable, shaped by its spelling where there is one."""
+"""Mouth and brow cues for speech: one opening for each syllable, shaped by its spelling."""
 
 import re
 import unicodedata

@@ -1,0 +1,140 @@
+"""The guiding game's props: a floor, a ring on the spot, and a pawn for the user."""
+
+from collections.abc import Sequence
+from typing import Any, Final
+
+import bpy
+import numpy as np
+from mathutils import Matrix, Vector
+
+from ..behavior.agent.floor import HEIGHTS, Floor, Position
+from ..behavior.agent.scenario import Scenario
+from ..motion.anatomy import Array
+from ..motion.cues import Track
+from ..motion.rotations import length
+from . import compat
+from .render import framing
+from .render.framing import Framing
+from .rig import keys
+
+_ROLE: Final = "mien_game"
+_SIDES: Final = 32
+_LINEAR: Final = (1, 0, 0)  # Blender's numbers for linear interpolation and free handles
+# Outlines as (radius, height). The pawn is one unit tall, and thin so that it hides little.
+_HEAD: Final = [(0.055 * np.sin(a), 0.945 - 0.055 * np.cos(a)) for a in np.linspace(0.25, np.pi, 9)]
+_SHAPES: Final = {
+    "floor": ([(1.0, -0.001), (0.0, -0.001)], (0.42, 0.43, 0.45)),
+    "spot": ([(1.0, 0.01), (0.78, 0.01)], (0.0, 0.45, 0.2)),
+    "user": ([(0.11, 0.0), (0.11, 0.015), (0.035, 0.035), (0.014, 0.1), *_HEAD], (0.85, 0.3, 0.02)),
+}
+
+
+def prop(scene: Any, role: str) -> Any:
+    """The scene's `floor`, `spot` or `user`, or None."""
+    return next((each for each in scene.objects if each.get(_ROLE) == role), None)
+
+
+def _turned(name: str, outline: Sequence[tuple[float, float]], colour: tuple[float, ...]) -> Any:
+    angles = np.arange(_SIDES) * 2 * np.pi / _SIDES
+    points = [(radius * np.cos(a), radius * np.sin(a), z) for radius, z in outline for a in angles]
+    edges = [
+        (ring + i, ring + (i + 1) % _SIDES)
+        for ring in range(0, len(points) - _SIDES, _SIDES)
+        for i in range(_SIDES)
+    ]
+    mesh = bpy.data.meshes.new(name)
+    mesh.from_pydata(points, [], [(a, b, b + _SIDES, a + _SIDES) for a, b in edges])
+    mesh.shade_smooth()
+    material: Any = bpy.data.materials.new(name)
+    material.diffuse_color, material.roughness = (*colour, 1.0), 0.9
+    for node in material.node_tree.nodes if material.node_tree else ():
+        if node.type == "BSDF_PRINCIPLED":
+            node.inputs["Base Color"].default_value = material.diffuse_color
+            node.inputs["Roughness"].default_value = material.roughness
+    mesh.materials.append(material)
+    return mesh
+
+
+def _put(scene: Any, role: str, floor: Floor, place: Sequence[float], size: float) -> Any:
+    made = prop(scene, role)
+    if made is None:
+        made = bpy.data.objects.new(f"Mien {role}", _turned(f"Mien {role}", *_SHAPES[role]))
+        made[_ROLE], made.hide_select = role, role != "user"
+        scene.collection.objects.link(made)
+    _unkey(made)
+    upright = Vector((0, 0, 1)).rotation_difference(Vector(floor.axes[2].tolist()))
+    origin = floor.to_world(np.array([*place, 0.0])).tolist()
+    made.matrix_world = Matrix.LocRotScale(origin, upright, [size * float(length(floor.axes[2]))] * 3)
+    made.lock_location = (
+        np.abs(floor.axes[2]) > 0.99 * length(floor.axes[2])
+    ).tolist()  # dragged on the floor
+    return made
+
+
+def _unkey(obj: Any) -> None:
+    action = obj.animation_data.action if obj.animation_data else None
+    obj.animation_data_clear()
+    if action and not action.users and action.get(_ROLE):
+        bpy.data.actions.remove(action)
+
+
+def build(scene: Any, floor: Floor, scenario: Scenario) -> Any:
+    """Add the props, or put the existing ones back at the start. Returns the pawn."""
+    reach = max(np.hypot(*scenario.spot), np.hypot(*scenario.user[:2]))
+    _put(scene, "floor", floor, (0.0, 0.55 * reach), 1.25 * reach)
+    _put(scene, "spot", floor, scenario.spot, scenario.radius)
+    return _put(scene, "user", floor, scenario.user[:2], scenario.user.height)
+
+
+def clear(scene: Any) -> None:
+    for each in filter(None, [prop(scene, role) for role in _SHAPES]):
+        _unkey(each)
+        mesh = each.data
+        blocks = [mesh, *(m for m in mesh.materials if m and m.users == 1)] if mesh.users == 1 else []
+        bpy.data.batch_remove([each, *blocks])
+
+
+def position(pawn: Any, floor: Floor) -> Position:
+    """Where the pawn has been dragged to. Its scale is the user's height."""
+    x, y, _ = floor.from_world(np.array(pawn.matrix_world.translation)).tolist()
+    return Position(x, y, float(np.clip(pawn.matrix_world.to_scale().z / length(floor.axes[2]), *HEIGHTS)))
+
+
+def _placement(floor: Floor, positions: Array) -> tuple[Array, Array]:
+    """The pawn's locations and scales for rows of x, y and height."""
+    return floor.to_world(positions * (1, 1, 0)), np.tile(positions[:, 2:] * length(floor.axes[2]), 3)
+
+
+def move(pawn: Any, floor: Floor, user: Position) -> None:
+    pawn.location, pawn.scale = (values[0] for values in _placement(floor, np.array([user])))
+
+
+def key(pawn: Any, floor: Floor, user: Track, first: int, fps: float) -> None:
+    curves = {}
+    for path, values in zip(("location", "scale"), _placement(floor, user.values), strict=True):
+        for index, column in enumerate(values.T):
+            bends = np.concatenate([[True], np.abs(np.diff(column, 2)) > 1e-9, [True]])[: len(column)]
+            points = np.column_stack([first + fps * user.times, column])[bends]
+            kinds = np.tile(_LINEAR, (len(points), 1))
+            curves[path, index] = keys.Curve("User", points[:, None].repeat(3, 1), kinds)
+    _unkey(pawn)
+    data = pawn.animation_data_create()
+    data.action = keys.write("Mien user", pawn, curves)
+    data.action[_ROLE] = "user"
+    compat.play_slot(data)
+
+
+def overview(floor: Floor, scenario: Scenario) -> Framing:
+    """A view from behind the user. It depends on the scenario alone, so all its runs share it."""
+    reach = max(2.5, np.hypot(*scenario.spot), np.hypot(*scenario.user[:2]))
+    position, target = floor.to_world(np.array([[0.0, 2.3 * reach, 0.9 * reach], [0.0, 0.4 * reach, 0.7]]))
+    return framing.look_at(position.tolist(), target.tolist(), 33.0, floor.axes[2].tolist())
+
+
+def add_camera(scene: Any, view: Framing) -> None:
+    lens: Any = bpy.data.cameras.new("Mien game")
+    lens.sensor_fit, lens.angle_y = "VERTICAL", np.radians(view["field_of_view"])
+    lens.clip_start, lens.clip_end = view["near"], 1000 * view["near"]
+    scene.camera = bpy.data.objects.new("Mien game", lens)
+    scene.camera.matrix_world = Matrix(framing.camera_matrix(view).tolist())
+    scene.collection.objects.link(scene.camera)

@@ -1,0 +1,1 @@
+"""The guiding game on a rig: live, kept as keys and files, or run headless."""

@@ -1,0 +1,87 @@
+"""A finished game as keys, a clip, a BML log, a plot and a log of positions."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import Final
+
+import bpy
+
+from ...behavior.agent import plot
+from ...behavior.agent.emotion import Temperament
+from ...behavior.agent.floor import Floor
+from ...behavior.agent.record import Record
+from ...behavior.bml.writing import write_bml
+from ...behavior.direction import Direction
+from ...behavior.take import Take
+from ...motion.cues import FaceCue
+from ...presets.files import write_text
+from ...scene import face, playground
+from ...scene.files.exporting import export
+from ...scene.render import clip, framing
+from ..animate import Result, animate
+from ..stimuli.progress import Meter, Progress
+from .game import bound, personality, traits_of
+
+LOGS: Final = ("bml", "svg", "csv")  # these need no keys
+FORMATS: Final = ("blend", "glb", "fbx", "bvh", "mp4", *LOGS)
+USUAL: Final = ("blend", "mp4", *LOGS)
+
+
+def key_game(armature: bpy.types.Object, take: Take, record: Record, *, props: bool = True) -> Result:
+    """Key the character as any take is keyed, from the game's cues and emotion, and the user's pawn too."""
+    body, scene = bound(armature), bpy.context.scene
+    has_face = face.find(armature, eye_bones=bool(body.bones.eyes))
+    cues = [cue for cue in record.cues if has_face or not isinstance(cue, FaceCue)]
+    direction = Direction(tuple(sorted(cues, key=lambda cue: cue.time)), scripted=True)
+    played = replace(personality(take), emotion=record.emotion, seconds=max(record.seconds, 1 / take.fps))
+    result = animate(armature, played, direction=direction)
+    if props:
+        floor = Floor.under(body)
+        pawn = playground.build(scene, floor, record.scenario)
+        playground.key(pawn, floor, record.user, result.frame_start, take.fps)
+        if scene.camera is None:
+            playground.add_camera(scene, playground.overview(floor, record.scenario))
+        scene.frame_set(result.frame_start)
+    return result
+
+
+def keep(
+    armature: bpy.types.Object,
+    take: Take,
+    record: Record,
+    stem: Path,
+    formats: Collection[str] = USUAL,
+    *,
+    engine: str = "fast",
+    camera: str | None = None,
+    show: Callable[[Progress], None] = lambda _: None,
+) -> tuple[list[Path], list[str]]:
+    """Write `stem` with each of the suffixes `formats`. Returns the files, and warnings.
+
+    All but the LOGS key the scene. With a `camera`, the clip shows the character alone.
+    """
+    files = {kind: stem.with_name(f"{stem.name}.{kind}") for kind in FORMATS if kind in formats}
+    if "csv" in files:
+        write_text(files["csv"], record.as_csv())
+    if "bml" in files:
+        write_bml(files["bml"], record.cues)
+    if "svg" in files:
+        write_text(files["svg"], plot.svg(record, stem.name, Temperament.of(traits_of(take)).threshold))
+    warnings: list[str] = []
+    if files.keys() - set(LOGS):
+        warnings += key_game(armature, take, record, props=camera is None).warnings
+    for kind in (kind for kind in files if kind not in ("mp4", *LOGS)):
+        export(armature, files[kind])
+    if "mp4" in files:
+        view = playground.overview(Floor.under(bound(armature)), record.scenario)
+        view = framing.fit([framing.extent([armature], camera)]) if camera else view
+        meter = Meter(f"Rendering {stem.name}", {"": 1.0})
+        warnings += clip.render_clip(
+            bpy.context.scene,
+            files["mp4"],
+            view,
+            engine,
+            progress=lambda done, count: show(meter.read({"": done / count})),
+        )
+    return list(files.values()), warnings
