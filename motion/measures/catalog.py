@@ -22,7 +22,7 @@ MEASURES: Final = {
     "spread_range": Measure("Spreading range", "° between neighbours"),
     "spread": Measure("Spread", "° between neighbours"),
     "closure": Measure("Closure", "0 flat, 1 fist"),
-    "thumb_contact_time": Measure("Thumb on a fingertip", "share of the time"),
+    "thumb_contact_time": Measure("Thumb contact", "share of the time"),
     "body_contact_time": Measure("Hand on the body", "share of the time"),
     "self_contact_time": Measure("Self-contact", "share of the time"),
     "penetration": Measure("Penetration", "cm at the deepest"),

@@ -13,6 +13,7 @@ from .recording import Recording
 from .touching import body_gap, thumb_gap
 
 _TOUCHING_CM: Final = 0.5
+_AROUND_SECONDS: Final = 1.0  # a gesture's size is the room that it takes this long before and after its end
 _TOGETHER_SECONDS: Final = 0.3  # strokes of the two hands that end this close make one gesture
 
 
@@ -51,10 +52,10 @@ def _gestures(recording: Recording) -> dict[str, float]:
         height = (wrist[:, 1] - hips) / recording.arm_length
         resting.append(height.mean())
         for stroke in find_strokes(path, fps):
-            frames = slice(int(stroke.start * fps), round(stroke.end * fps) + 1)
+            end, around = min(round(stroke.end * fps), len(path) - 1), round(_AROUND_SECONDS * fps)
             ends.append(stroke.end)
-            sizes.append(float(length(np.ptp(path[frames], axis=0))))
-            heights.append(height[frames][-1])
+            sizes.append(float(length(np.ptp(path[max(0, end - around) : end + around + 1], axis=0))))
+            heights.append(height[end])
     gestures = np.sum(np.diff(np.sort(ends), prepend=-np.inf) > _TOGETHER_SECONDS)
     return {
         "gesture_rate": float(gestures * 60 * fps / recording.count),

@@ -96,4 +96,6 @@ def two_by_two(armature: bpy.types.Object, order: Order, progress: Progress | No
     if comparison.error:
         with changed(armature, comparison, take.seed):
             columns[SIDES.index(comparison.changed)] = views()
-    return pictures.tile([view for row in zip(*columns, strict=True) for view in row], 2)
+    video = pictures.tile([view for row in zip(*columns, strict=True) for view in row], 2)
+    video[:, :, half[0] - 1 : half[0] + 1] = 255  # parts the two animations, so that a column reads as one
+    return video

@@ -5,7 +5,7 @@ import math
 import platform
 import time
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Final
 
@@ -14,62 +14,23 @@ import numpy as np
 
 from ...presets.errors import MienError
 from ...scene import compat
-from ...scene.characters import catalog
-from ...scene.files.importing import open_rig
 from ...scene.files.timing import frame_rate
 from ...scene.render import clip, framing, pictures
 from ...scene.render.framing import Extent, Framing
-from ...scene.render.movie import Caption, Progress
+from ...scene.render.movie import Progress
 from ...scene.render.pictures import Pixels
 from ...study.design import recipes
 from ...study.design.model import Shot
 from ...study.manifest import SECOND
-from ..animate import animate
-from ..dialogue import stage_storytellers
 from ..measuring import measure
 from . import comparing
+from .staging import Stage, stage
 from .tasks import Footage, Order, Scouting
 from .workers import Report
 
 _STILLS: Final = (0.17, 0.42, 0.67)  # uneven against three repetitions, so that they show different phases
 _STILL_SIZE: Final = 200  # pixels along the longer side
 _TRIAL_FRAMES: Final = 30
-
-
-@dataclass(frozen=True)
-class _Set:
-    armatures: list[bpy.types.Object]
-    audio: Path | None = None
-    warnings: list[str] = field(default_factory=list)
-    captions: tuple[Caption, ...] = ()
-
-
-def _stage(shot: Shot) -> _Set:
-    if shot.take is None:
-        return _Set(_open_blend(Path(shot.character)))
-    if shot.cast:
-        told = stage_storytellers(shot.cast, shot.take, shot.turns)
-        return _Set(list(told.armatures), told.audio, list(told.warnings), told.captions)
-    if shot.appearance:
-        bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-        armature = catalog.add(str(shot.character), **shot.appearance)
-    else:
-        armature = open_rig(shot.character, shot.armature, shot.take.fps)
-    result = animate(armature, shot.take)
-    return _Set([armature], result.audio, list(result.warnings))
-
-
-def _open_blend(path: Path) -> list[bpy.types.Object]:
-    """The characters in the file: the animated ones, if some are."""
-    try:
-        return [open_rig(path)]
-    except MienError:
-        if not bpy.data.filepath or Path(bpy.data.filepath) != path:
-            raise
-    # The file is open, so it only has several armatures or none, and a scene can be filmed all the same.
-    shown = [obj for obj in bpy.context.scene.objects if obj.type == "ARMATURE" and not obj.hide_render]
-    moving = [obj for obj in shown if (data := obj.animation_data) and (data.action or data.nla_tracks)]
-    return moving or shown
 
 
 def _scene() -> Any:
@@ -80,8 +41,8 @@ def _frames() -> range:
     return range(_scene().frame_start, _scene().frame_end + 1)
 
 
-def scout(shot: Shot, _folder: Path, _report: Report) -> Scouting:
-    staged = _stage(shot)
+def scout(shot: Shot, folder: Path, _report: Report) -> Scouting:
+    staged = stage(shot, folder)
     camera = shot.camera or ("scene" if shot.take is None and _scene().camera else None)
     cameras = [camera, *([shot.comparison.second_camera] if shot.comparison else [])]
     extents = [[framing.extent(staged.armatures, each)] for each in cameras]
@@ -129,18 +90,19 @@ def film(order: Order, folder: Path, report: Report) -> Footage:
             "its files changed during the run, or a cluster's worker lacks them. "
             "Put them at the same path on every machine, then run again."
         )
-    staged = _stage(order.shot)
+    staged = stage(order.shot, folder)
     path = folder / "clip.mp4"
     stills, warnings = _record(order, staged, path, lambda done, count: report(done / count))
     measures = _measures(staged)
     if order.shot.comparison and order.shot.take:
         with comparing.changed(staged.armatures[0], order.shot.comparison, order.shot.take.seed) as distances:
             measures = _measures(staged) | distances
-    return Footage(path.read_bytes(), pictures.tile(list(stills), len(stills)), measures, warnings)
+    parted = np.pad(stills, ((0, 0), (0, 0), (1, 1), (0, 0)), constant_values=255)
+    return Footage(path.read_bytes(), pictures.tile(list(parted), len(parted)), measures, warnings)
 
 
 def _record(
-    order: Order, staged: _Set, path: Path, progress: Progress | None = None
+    order: Order, staged: Stage, path: Path, progress: Progress | None = None
 ) -> tuple[Pixels, list[str]]:
     """Write the video. Returns small stills of it, and warnings."""
     scene, frames = _scene(), _frames()
@@ -159,7 +121,7 @@ def _record(
     return clip.render_frames(scene, [frames[i] for i in moments], view, engine, (width, height)), warnings
 
 
-def _measures(staged: _Set) -> dict[str, float]:
+def _measures(staged: Stage) -> dict[str, float]:
     """Of the first character, and with a prefix of the second; none of a rig without arms or hands."""
     found = {}
     for prefix, armature in zip(("", SECOND), staged.armatures, strict=False):
@@ -171,7 +133,7 @@ def _measures(staged: _Set) -> dict[str, float]:
 def try_out(order: Order, folder: Path, _report: Report) -> tuple[float, float]:
     """The seconds that a clip costs whatever its length, and those that each frame adds."""
     start = time.perf_counter()
-    staged = _stage(order.shot)
+    staged = stage(order.shot, folder)
     _measures(staged)
     staging = time.perf_counter() - start
     scene, times = _scene(), []

@@ -1,0 +1,71 @@
+"""Setting a shot up in a fresh scene."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import bpy
+
+from ...presets.errors import MienError
+from ...scene.characters import catalog
+from ...scene.files.importing import open_rig
+from ...scene.files.timing import set_frame_rate
+from ...scene.render.movie import Caption
+from ...study.design import recipes
+from ...study.design.model import Shot
+from ..animate import animate
+from ..dialogue import stage_storytellers
+
+
+@dataclass(frozen=True)
+class Stage:
+    armatures: list[bpy.types.Object]
+    audio: Path | None = None
+    warnings: list[str] = field(default_factory=list)
+    captions: tuple[Caption, ...] = ()
+
+
+def stage(shot: Shot, folder: Path) -> Stage:
+    """Replaces the open file. `folder` is for scratch files that later calls may use."""
+    if shot.take is None:
+        return Stage(_open_blend(Path(shot.character)))
+    if shot.cast:
+        told = stage_storytellers(shot.cast, shot.take, shot.turns)
+        return Stage(list(told.armatures), told.audio, list(told.warnings), told.captions)
+    armature = _character(shot, shot.take.fps, folder)
+    result = animate(armature, shot.take)
+    return Stage([armature], result.audio, list(result.warnings))
+
+
+def _character(shot: Shot, fps: float, folder: Path) -> bpy.types.Object:
+    """Building or importing takes longer than animating, so the last character is kept as a .blend."""
+    if Path(shot.character).suffix.lower() == ".blend":
+        return open_rig(shot.character, shot.armature, fps)
+    alone = Shot(shot.character, None, armature=shot.armature, appearance=shot.appearance)
+    kept = folder / f"{recipes.digest([recipes.fingerprint(alone), fps])}.blend"
+    if not kept.exists():
+        if shot.appearance:
+            bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+            set_frame_rate(bpy.context.scene, fps)
+            catalog.add(str(shot.character), **shot.appearance)
+        else:
+            open_rig(shot.character, shot.armature, fps)
+        for earlier in folder.glob("*.blend"):
+            earlier.unlink()
+        try:
+            bpy.ops.wm.save_as_mainfile(filepath=str(kept), compress=False, relative_remap=False, copy=True)
+        except RuntimeError as error:
+            raise MienError(f"{folder}: cannot be written. Free some space.") from error
+    return open_rig(kept, shot.armature)
+
+
+def _open_blend(path: Path) -> list[bpy.types.Object]:
+    """The characters in the file: the animated ones, if some are."""
+    try:
+        return [open_rig(path)]
+    except MienError:
+        if not bpy.data.filepath or Path(bpy.data.filepath) != path:
+            raise
+    # The file is open, so it only has several armatures or none, and a scene can be filmed all the same.
+    shown = [obj for obj in bpy.context.scene.objects if obj.type == "ARMATURE" and not obj.hide_render]
+    moving = [obj for obj in shown if (data := obj.animation_data) and (data.action or data.nla_tracks)]
+    return moving or shown
