@@ -4,6 +4,7 @@ from typing import Annotated, Any, Final
 
 import bpy
 from bpy.props import EnumProperty, FloatProperty, StringProperty
+from mathutils import Euler, Vector
 
 from ..presets.errors import MienError, suggest
 from ..properties import character
@@ -33,9 +34,18 @@ def activate(context: Any, armature: Any) -> None:
     context.scene.mien.last_character = armature.name
 
 
+def _look_at(context: Any, armature: Any) -> None:
+    """In a new file's view, a hand would be a few pixels high."""
+    if context.area.type == "VIEW_3D" and context.space_data.region_3d.view_perspective != "CAMERA":
+        view, height = context.space_data.region_3d, max(armature.dimensions)
+        view.view_location = armature.location + Vector((0.1 * height, 0, 0.55 * height))
+        view.view_rotation = Euler((1.45, 0, 0.3)).to_quaternion()
+        view.view_distance = 2.1 * height
+
+
 @with_properties
 class MIEN_OT_add_character(MienOperator):
-    """Add a bundled character at the 3D cursor"""
+    """Add a bundled character at the 3D cursor, and turn the view to it"""
 
     bl_idname = "mien.add_character"
     bl_label = "Add Character"
@@ -76,6 +86,8 @@ class MIEN_OT_add_character(MienOperator):
         armature.location = place
         context.view_layer.update()
         activate(context, armature)
+        if self.options.is_invoke and not self.options.is_repeat and context.area:
+            _look_at(context, armature)
 
 
 @with_properties

@@ -25,6 +25,12 @@ class SubPanel(MienPanel):
         return character.current(context) is not None
 
 
+class ResearchPanel(SubPanel):
+    """A closed panel among those for studies, which animators seldom need."""
+
+    bl_parent_id = "MIEN_PT_research"
+
+
 def paragraph(layout: Any, context: Any, text: str, icon: Any = "NONE") -> None:
     """Blender cuts a long label short, so this wraps it to the sidebar's width."""
     column = layout.column(align=True)

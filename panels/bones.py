@@ -49,10 +49,10 @@ class MIEN_PT_bones(SubPanel):
                     button.side, button.digit = side, digit
                 else:
                     row.label(icon="BLANK1")
-        layout.operator("mien.reset_bones", icon="LOOP_BACK")
         row = layout.row(align=True)
-        row.operator("mien.save_bone_map", text="Save Map")
-        row.operator_menu_enum("mien.use_bone_map", "preset", text="Use Map")
+        row.operator("mien.save_bone_map", text="Save…", icon="FILE_TICK")
+        row.operator_menu_enum("mien.use_bone_map", "preset", text="Use Saved")
+        layout.operator("mien.reset_bones", icon="LOOP_BACK")
 
 
 CLASSES: Final = (MIEN_PT_bones,)

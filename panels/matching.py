@@ -4,12 +4,12 @@ from typing import Any, Final
 
 import bpy
 
-from .base import SubPanel
+from .base import ResearchPanel
 
 _SHOWN: Final = 8
 
 
-class MIEN_PT_matching(SubPanel):
+class MIEN_PT_matching(ResearchPanel):
     bl_label = "Blend and Search"
 
     def draw(self, context: Any) -> None:

@@ -6,7 +6,7 @@ from ..motion.measures.catalog import MEASURES
 from ..operators.output import FORMATS
 from ..operators.rendering import Job
 from ..properties import character
-from .base import SubPanel, form, paragraph
+from .base import ResearchPanel, SubPanel, form, paragraph
 
 
 def _progress(layout: Any, context: Any) -> None:
@@ -15,7 +15,33 @@ def _progress(layout: Any, context: Any) -> None:
         paragraph(layout, context, f"{progress}. Esc cancels.")
 
 
-class MIEN_PT_measures(SubPanel):
+class MIEN_PT_output(SubPanel):
+    bl_label = "Render and Export"
+
+    def draw(self, context: Any) -> None:
+        layout, column = self.layout, form(self.layout.column())
+        column.prop(context.scene.mien, "camera")
+        column.prop(context.scene.mien, "engine")
+        layout.operator("mien.render_clip", text="Render Clip…", icon="RENDER_ANIMATION")
+        _progress(layout, context)
+        layout.label(text="Export Baked")
+        row = layout.row(align=True)
+        for name, label, _ in FORMATS:
+            row.operator("mien.export", text=f"{label}…").format = name
+
+
+class MIEN_PT_research(SubPanel):
+    bl_label = "Research"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return True
+
+    def draw(self, context: Any) -> None:
+        pass
+
+
+class MIEN_PT_measures(ResearchPanel):
     bl_label = "Measures"
 
     def draw(self, context: Any) -> None:
@@ -35,22 +61,7 @@ class MIEN_PT_measures(SubPanel):
                 unit.label(text=measure.unit)
 
 
-class MIEN_PT_output(SubPanel):
-    bl_label = "Render and Export"
-
-    def draw(self, context: Any) -> None:
-        layout, column = self.layout, form(self.layout.column())
-        column.prop(context.scene.mien, "camera")
-        column.prop(context.scene.mien, "engine")
-        layout.operator("mien.render_clip", text="Render Clip…", icon="RENDER_ANIMATION")
-        _progress(layout, context)
-        layout.label(text="Export Baked")
-        row = layout.row(align=True)
-        for name, label, _ in FORMATS:
-            row.operator("mien.export", text=f"{label}…").format = name
-
-
-class MIEN_PT_study(SubPanel):
+class MIEN_PT_study(ResearchPanel):
     bl_label = "Study"
 
     @classmethod
@@ -65,4 +76,4 @@ class MIEN_PT_study(SubPanel):
         _progress(layout, context)
 
 
-CLASSES: Final = (MIEN_PT_measures, MIEN_PT_output, MIEN_PT_study)
+CLASSES: Final = (MIEN_PT_output, MIEN_PT_research, MIEN_PT_measures, MIEN_PT_study)

@@ -59,7 +59,7 @@ def draw_waiting() -> float | None:
 
 def items(kind: str, optional: bool = False) -> list[Item]:
     """Enum items for every preset of a kind; if `optional`, after one that stands for no preset."""
-    found: list[Item] = [("-", "Default", "No preset", "X", 0)] if optional else []
+    found: list[Item] = [("-", "Default", "No preset", "IMGDISPLAY", 0)] if optional else []
     for preset in store.presets(kind).values():
         picture = "BONE_DATA" if kind == "bonemap" else icon(preset)
         found.append((preset.name, preset.name, preset.description, picture, len(found)))

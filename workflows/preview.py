@@ -1,6 +1,6 @@
 """Poses without keys, quick enough to follow a slider. `layer.remove` puts the earlier pose back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Final
@@ -15,8 +15,8 @@ from ..motion.hand import library
 from ..motion.plan.portrait import STYLE_STEPS, hand_portraits, shape_weights, style_portraits, style_weights
 from ..motion.rig.body import Body
 from ..motion.rotations import from_quaternion, to_quaternions, unit
-from ..motion.solve.pose import Pose, solve
-from ..scene.rig import binding, keys, layer
+from ..motion.solve.pose import BoneMotion, Pose, solve
+from ..scene.rig import binding, controls, keys, layer
 
 _PARTS: Final[tuple[Parts, ...]] = ("fingers", "arms", "body")
 
@@ -28,14 +28,14 @@ class _Samples:
     names: tuple[str, ...]
     turns: Array  # (poses, bones, 4) quaternions
     shifts: dict[str, Array]  # each (poses, 3)
+    unscaled: tuple[str, ...]  # controls that are held at rest
 
     @classmethod
-    def of(cls, pose: Pose, names: Sequence[str], count: int) -> "_Samples":
-        turns = np.array(
-            [np.broadcast_to(to_quaternions(pose.bones[name].turn), (count, 4)) for name in names]
-        )
-        shifts = {name: shift for name in names if (shift := pose.bones[name].shift) is not None}
-        return cls(tuple(names), turns.reshape(-1, count, 4).swapaxes(0, 1).copy(), shifts)
+    def of(cls, bones: Mapping[str, BoneMotion], count: int) -> "_Samples":
+        turns = np.array([np.broadcast_to(to_quaternions(each.turn), (count, 4)) for each in bones.values()])
+        shifts = {n: np.broadcast_to(b.shift, (count, 3)) for n, b in bones.items() if b.shift is not None}
+        unscaled = tuple(name for name, each in bones.items() if each.scale is not None)
+        return cls(tuple(bones), turns.reshape(-1, count, 4).swapaxes(0, 1).copy(), shifts, unscaled)
 
     def show(self, armature: Any, weights: Array) -> None:
         bones = armature.pose.bones
@@ -51,19 +51,38 @@ class _Samples:
                 setattr(bone, prop, values[0])
         for name, shift in self.shifts.items():
             bones[name].location = weights @ shift
+        for name in self.unscaled:
+            bones[name].scale = (1, 1, 1)
+
+
+@dataclass(frozen=True)
+class _Rig:
+    """What a set of samples is good for. It holds no Blender data, so it outlives an undo."""
+
+    name: str
+    body: Body
+    rigging: controls.Rigging | None
+
+    @classmethod
+    def of(cls, armature: bpy.types.Object, body: Body) -> "_Rig":
+        return cls(armature.name_full, body, controls.find(armature, body.bones))
+
+    def keyed(self, pose: Pose) -> dict[str, BoneMotion]:
+        armature = next(obj for obj in bpy.data.objects if obj.name_full == self.name)
+        return controls.steer(armature, self.body, pose, self.rigging).bones
 
 
 @lru_cache(maxsize=16)
-def _hands(body: Body, sides: tuple[Side, ...], shapes: tuple[str, ...]) -> _Samples:
-    pose = solve(body, hand_portraits(sides, [library.shape(name) for name in shapes]))
-    return _Samples.of(pose, list(pose.bones), len(shapes))
+def _hands(rig: _Rig, sides: tuple[Side, ...], shapes: tuple[str, ...]) -> _Samples:
+    pose = solve(rig.body, hand_portraits(sides, [library.shape(name) for name in shapes]))
+    return _Samples.of(rig.keyed(pose), len(shapes))
 
 
 @lru_cache(maxsize=16)
-def _arms(body: Body, sides: tuple[Side, ...], parts: Parts) -> _Samples:
-    pose = solve(body, style_portraits(sides, parts))
-    fingers = _hands(body, sides, style.SHAPES).names
-    return _Samples.of(pose, [name for name in pose.bones if name not in fingers], len(STYLE_STEPS) + 1)
+def _arms(rig: _Rig, sides: tuple[Side, ...], parts: Parts) -> _Samples:
+    bones = rig.keyed(solve(rig.body, style_portraits(sides, parts)))
+    fingers = _hands(rig, sides, style.SHAPES).names
+    return _Samples.of({name: bones[name] for name in bones if name not in fingers}, len(STYLE_STEPS) + 1)
 
 
 def _show(armature: bpy.types.Object, shown: Sequence[tuple[_Samples, Array]]) -> None:
@@ -78,19 +97,20 @@ def preview(armature: bpy.types.Object, take: Take) -> None:
     sides = tuple(side for side in sides_of(take.side) if side in body.hands)
     if not sides:
         return
+    rig = _Rig.of(armature, body)
     if take.pose:
         _hands.cache_clear()  # the user may have saved another shape under this name
-        _show(armature, [(_hands(body, sides, (take.pose,)), np.ones(1))])
+        _show(armature, [(_hands(rig, sides, (take.pose,)), np.ones(1))])
         return
     derived = style.derive(take.traits, take.style, take.preset)
-    shown = [(_hands(body, sides, style.SHAPES), shape_weights(derived))]
+    shown = [(_hands(rig, sides, style.SHAPES), shape_weights(derived))]
     parts = min(
         take.parts or ("fingers" if layer.has_own_animation(armature) else "body"),
         body.parts,
         key=_PARTS.index,
     )
     if parts != "fingers":
-        shown.append((_arms(body, sides, parts), style_weights(derived)))
+        shown.append((_arms(rig, sides, parts), style_weights(derived)))
     _show(armature, shown)
 
 
@@ -98,4 +118,4 @@ def test_curl(armature: bpy.types.Object, amount: float) -> None:
     """Close the hands from flat (0) to a fist (1), which shows whether each digit bends the right way."""
     body = binding.body(armature)
     weights = np.maximum(1 - np.abs(2 * np.clip(amount, 0, 1) - np.arange(3)), 0)
-    _show(armature, [(_hands(body, tuple(body.hands), ("flat", "grip", "fist")), weights)])
+    _show(armature, [(_hands(_Rig.of(armature, body), tuple(body.hands), ("flat", "grip", "fist")), weights)])
