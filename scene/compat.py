@@ -6,6 +6,8 @@ from typing import Any, Final
 import bpy
 
 EEVEE: Final = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
+# The options of a path property that may start with //.
+RELATIVE_PATH: Final[set[Any]] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 
 
 def all_fcurves(action: Any) -> list[Any]:
@@ -14,6 +16,28 @@ def all_fcurves(action: Any) -> list[Any]:
         return list(getattr(action, "fcurves", ()))
     bags = (bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags)
     return [curve for bag in bags for curve in bag.fcurves]
+
+
+def _played(player: Any) -> list[Any]:
+    if not player or not player.action:
+        return []
+    if not getattr(player.action, "layers", None):
+        return all_fcurves(player.action)
+    bags = (bag for layer in player.action.layers for strip in layer.strips for bag in strip.channelbags)
+    return [curve for bag in bags if bag.slot_handle == player.action_slot_handle for curve in bag.fcurves]
+
+
+def active_fcurves(owner: Any) -> list[Any]:
+    """The curves that `owner`'s active action has for it."""
+    return _played(owner.animation_data)
+
+
+def playing_fcurves(owner: Any) -> list[Any]:
+    """The curves of `owner`'s active action, and of its strips that are not muted."""
+    data = owner.animation_data
+    tracks = [track for track in data.nla_tracks if not track.mute] if data and data.use_nla else []
+    players = [data, *(strip for track in tracks for strip in track.strips if not strip.mute)]
+    return [curve for player in players for curve in _played(player)]
 
 
 def has_denoiser() -> bool:
@@ -63,5 +87,6 @@ def slot_of(player: Any) -> Any:
 
 def play_slot(player: Any, slot: Any = None) -> None:
     """Make a strip or animation data play `slot`, or its action's first. Without one, nothing moves."""
-    if hasattr(player, "action_slot") and len(player.action.slots):
-        player.action_slot = slot or player.action.slots[0]
+    # The suitable ones leave out those of shape keys, which an imported action may hold too.
+    if hasattr(player, "action_slot") and len(player.action_suitable_slots):
+        player.action_slot = slot or player.action_suitable_slots[0]

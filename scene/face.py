@@ -70,7 +70,7 @@ def key(
     if not curves:
         return layer.remove(face.owner) if layer.has_changes(face.owner) else []
     if locks and (earlier := layer.strip(face.owner)):
-        curves = ranges.with_locks(curves, earlier.action, locks, blend)
+        curves = ranges.with_locks(curves, ranges.played(earlier), locks, blend)
     last = first + len(next(iter(units.values()))) - 1
     return layer.place(face.owner, curves, first, last, influence=influence)
 

@@ -114,8 +114,8 @@ def preview(armature: bpy.types.Object, take: Take) -> None:
     _show(armature, shown)
 
 
-def test_curl(armature: bpy.types.Object, amount: float) -> None:
+def test_curl(armature: bpy.types.Object, amount: float, side: Side | None = None) -> None:
     """Close the hands from flat (0) to a fist (1), which shows whether each digit bends the right way."""
-    body = binding.body(armature)
+    body = binding.body(armature, side)
     weights = np.maximum(1 - np.abs(2 * np.clip(amount, 0, 1) - np.arange(3)), 0)
     _show(armature, [(_hands(_Rig.of(armature, body), tuple(body.hands), ("flat", "grip", "fist")), weights)])

@@ -87,7 +87,7 @@ def _aim(reach: Reach, target: Array, performance: Performance) -> list[str]:
     return warnings
 
 
-def _own_motion(
+def own_motion(
     body: Body, moves: Mapping[int, Move], given: Mapping[int, Move], exact: Mapping[int, Array]
 ) -> dict[str, BoneMotion]:
     """Moves in body space as each bone's motion against its real parent, whatever the hierarchy."""
@@ -171,7 +171,9 @@ def solve(
         elif rig.bone is not None:
             given[rig.bone] = palm
         moves |= digit_moves(rig, body.space.heads, hand, palm, performance.life)
-    bones = _own_motion(body, moves, given, _exactness(body, hands, arms, trunk))
+    if trunk and body.stance is not STILL:
+        moves = {bone: body.stance.after(move) for bone, move in moves.items()}
+    bones = own_motion(body, moves, given, _exactness(body, hands, arms, trunk))
     if performance.loop:
         bones = {name: _closed(motion, round(0.3 * fps)) for name, motion in bones.items()}
     return Pose(bones, moves, warnings)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any, Final
+from typing import Any
 
 import bpy
 import numpy as np
@@ -15,8 +15,6 @@ from ..render.scratch import Scratch, scratch
 from ..rig import keys
 from .baking import Bake, joined, split
 from .timing import set_frame_rate
-
-_LINEAR: Final = (1, 0, 0)  # Blender's numbers for linear interpolation and free handles
 
 Channels = dict[str, Array]  # values (frames, components) by data path
 
@@ -146,19 +144,9 @@ def _attach(space: Scratch, obj: Any, copies: dict[Any, Any], baked: Bake) -> No
 
 
 def _key(space: Scratch, owner: Any, channels: Channels) -> None:
-    curves = {}
+    curves: dict[keys.Address, keys.Curve] = {}
     for path, values in channels.items():
-        frames = np.arange(len(values), dtype=float)
-        for index, column in enumerate(values.T):
-            kept = (
-                slice(None)
-                if np.ptp(column) > 1e-6 * max(1, np.abs(column).max())
-                else [0, -1][: len(frames)]
-            )
-            points = np.column_stack([frames, column])[kept]
-            curves[path, index] = keys.Curve(
-                "Baked", points[:, None].repeat(3, 1), np.tile(_LINEAR, (len(points), 1))
-            )
+        curves |= keys.linear(path, np.arange(len(values), dtype=float), values)
     data = owner.animation_data_create()
     data.action = space.own(keys.write("Mien baked", owner, curves))
     compat.play_slot(data)

@@ -11,7 +11,7 @@ import bpy
 from ...presets.errors import MienError, suggest
 from . import checking
 from .formats import cause, operator
-from .timing import frame_rate, retime, set_frame_rate
+from .timing import change_rate, retime, set_frame_rate
 
 DEFAULT_FPS: Final = 30
 
@@ -62,7 +62,7 @@ def _open_blend(path: Path, fps: float | None) -> None:
     if bpy.context.object is not None and bpy.context.object.mode == "EDIT":
         bpy.ops.object.mode_set(mode="OBJECT")
     if fps is not None:
-        retime(bpy.context.scene, frame_rate(bpy.context.scene), 1, fps)
+        change_rate(bpy.context.scene, fps)
 
 
 def _import_gltf(path: Path, fps: float) -> None:

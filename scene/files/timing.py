@@ -1,12 +1,14 @@
 """Changing a scene's frame rate while its animation keeps its timing in seconds."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import bpy
 import numpy as np
 
 from ..compat import all_fcurves
+from ..rig import tracks
 
 
 def frame_rate(scene: bpy.types.Scene) -> float:
@@ -20,8 +22,55 @@ def set_frame_rate(scene: bpy.types.Scene, fps: float) -> None:
     scene.render.fps_base = 1.001 if abs(fps - whole / 1.001) < 0.005 and fps != whole else whole / fps
 
 
+def change_rate(scene: bpy.types.Scene, fps: float) -> None:
+    """Set the scene to `fps` without touching a key: active actions are pushed down, and strips scaled."""
+    before = frame_rate(scene)
+    set_frame_rate(scene, fps)
+    factor = frame_rate(scene) / before
+    if math.isclose(factor, 1, rel_tol=1e-6):
+        return
+    for data in _animation():
+        data.use_tweak_mode = False
+        if data.action and data.use_nla:
+            tracks.push_down(data, scene.frame_start, scene.frame_end)
+        for track in data.nla_tracks:
+            _stretch([strip for strip in track.strips if strip.type in ("CLIP", "TRANSITION")], factor)
+    frames = [round((frame - 1) * factor + 1) for frame in (scene.frame_start, scene.frame_end + 1)]
+    scene.frame_start, scene.frame_end = frames[0], max(frames[0], frames[1] - 1)
+    scene.frame_start = frames[0]  # it was clamped by the old end
+    for marker in scene.timeline_markers:
+        marker.frame = round((marker.frame - 1) * factor + 1)
+
+
+def _animation() -> list[Any]:
+    """The animation data of everything in the file that can be edited."""
+    owners = [owner for owner in bpy.data.user_map() if owner.library is None]
+    owners += [owner.node_tree for owner in owners if getattr(owner, "node_tree", None)]
+    return [data for owner in owners if (data := getattr(owner, "animation_data", None))]
+
+
+def _stretch(strips: list[Any], factor: float) -> None:
+    """About frame 1. Scaling a strip pushes its neighbours, so all are put in place afterwards."""
+    before = [(strip.frame_start, strip.frame_end, strip.blend_in, strip.blend_out) for strip in strips]
+    for strip in strips:
+        strip.scale *= factor
+    for strip, (start, end, fade_in, fade_out) in zip(strips, before, strict=True):
+        strip.frame_start_raw, strip.frame_end_raw = (start - 1) * factor + 1, (end - 1) * factor + 1
+        strip.blend_in, strip.blend_out = fade_in * factor, fade_out * factor
+        for curve in strip.fcurves:
+            _move_keys(curve, lambda frames: (frames - 1) * factor + 1)
+
+
+def _move_keys(curve: Any, moved: Callable[[Any], Any]) -> None:
+    points = np.empty(2 * len(curve.keyframe_points), dtype=np.float32)
+    for part in ("co", "handle_left", "handle_right"):
+        curve.keyframe_points.foreach_get(part, points)
+        points[::2] = moved(points[::2].astype(float))
+        curve.keyframe_points.foreach_set(part, points)
+
+
 def retime(scene: bpy.types.Scene, rate: float, origin: float, fps: float) -> None:
-    """Set the scene to `fps` and move keys made at `rate`, with second 0 on frame `origin`, to match."""
+    """For a fresh import: set the scene to `fps` and move keys made at `rate`, from frame `origin`."""
     set_frame_rate(scene, fps)
     factor = frame_rate(scene) / rate
     if math.isclose(factor, 1, rel_tol=1e-6):
@@ -40,11 +89,7 @@ def retime(scene: bpy.types.Scene, rate: float, origin: float, fps: float) -> No
         if action.use_frame_range:
             action.frame_range = (moved(action.frame_start), moved(action.frame_end))
         for curve in all_fcurves(action):
-            points = np.empty(2 * len(curve.keyframe_points), dtype=np.float32)
-            for part in ("co", "handle_left", "handle_right"):
-                curve.keyframe_points.foreach_get(part, points)
-                points[::2] = moved(points[::2].astype(float))
-                curve.keyframe_points.foreach_set(part, points)
+            _move_keys(curve, moved)
     # Strips cannot pass their neighbours, so the one that makes room moves first.
     for strip, start, first, last, scale in reversed(strips) if factor >= 1 else strips:
         strip.frame_start_ui = moved(start)
@@ -58,6 +103,6 @@ def retime(scene: bpy.types.Scene, rate: float, origin: float, fps: float) -> No
 
 
 def _strips() -> list[Any]:
-    owners: list[Any] = [*bpy.data.objects, *bpy.data.shape_keys]
-    tracks = [track for owner in owners if owner.animation_data for track in owner.animation_data.nla_tracks]
-    return [strip for track in tracks for strip in track.strips if strip.action]
+    return [
+        strip for data in _animation() for track in data.nla_tracks for strip in track.strips if strip.action
+    ]

@@ -1,7 +1,6 @@
 """What an armature already does, read from the evaluated rig."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +8,8 @@ import bpy
 import numpy as np
 
 from ...motion.anatomy import Array
-from .reading import meshes
+from ...presets.errors import MienError
+from ..render.scratch import Scratch, scratch
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +19,12 @@ class Samples:
     world: Array
     posed: dict[str, Array]
     own: dict[str, Array]  # each bone's own transform, as its channels hold it
+
+
+def _is_timed(driver: Any, obj: Any) -> bool:
+    """Whether a driver reads the frame, or anything but its own rig."""
+    sources = {target.id for variable in driver.variables for target in variable.targets}
+    return "frame" in driver.expression or bool(sources - {None, obj, obj.data})
 
 
 def is_animated(obj: Any) -> bool:
@@ -32,47 +38,47 @@ def is_animated(obj: Any) -> bool:
     ]
     return (
         bool(playing)
+        or any(_is_timed(curve.driver, obj) for curve in (data.drivers if data else ()))
         or any(target not in (None, obj) for target in followed)
         or bool(obj.parent and is_animated(obj.parent))
     )
 
 
-@contextmanager
-def _bones_only(armature: bpy.types.Object) -> Iterator[None]:
-    """Deforming meshes is most of what a frame change costs, and bones don't need it."""
-    scene = bpy.context.scene
-    frame, subframe = scene.frame_current, scene.frame_subframe
-    hidden = [mesh for mesh in meshes(armature) if not mesh.hide_viewport and not mesh.library]
-    for mesh in hidden:
-        mesh.hide_viewport = True
-    try:
-        yield
-    finally:
-        for mesh in hidden:
-            mesh.hide_viewport = False
-        scene.frame_set(frame, subframe=subframe)
+def read(
+    space: Scratch, armature: Any, frames: Sequence[int], posed: Sequence[str] = (), own: Sequence[str] = ()
+) -> Samples:
+    """Evaluate an armature that is in a scratch scene."""
+    world = np.empty((len(frames), 4, 4))
+    values = [np.empty((len(frames), len(names), 4, 4)) for names in (posed, own)]
+    flat, rows = np.empty(16 * len(armature.pose.bones), dtype=np.float32), None
+    for i, frame in enumerate(frames):
+        shown = armature.evaluated_get(space.evaluate(frame))
+        bones, world[i] = shown.pose.bones, shown.matrix_world
+        rows = rows or [[bones.find(name) for name in names] for names in (posed, own)]
+        for attribute, wanted, into in zip(("matrix", "matrix_basis"), rows, values, strict=True):
+            if wanted:
+                bones.foreach_get(attribute, flat)
+                into[i] = flat.reshape(-1, 4, 4)[wanted].transpose(0, 2, 1)
+    by_name = [
+        {name: each[:, k] for k, name in enumerate(names)}
+        for names, each in zip((posed, own), values, strict=True)
+    ]
+    for name, matrices in (*by_name[0].items(), *by_name[1].items(), (armature.name, world)):
+        if not np.isfinite(matrices).all():
+            raise MienError(f"The pose of '{name}' is not a number. Correct its keys in the Graph Editor.")
+    return Samples(world, *by_name)
 
 
 def sample(
     armature: bpy.types.Object, frames: Sequence[int], posed: Sequence[str] = (), own: Sequence[str] = ()
 ) -> Samples:
-    bones = armature.pose.bones
-    rows = [bones.find(name) for name in posed], [bones.find(name) for name in own]
-    shown = frames if is_animated(armature) else frames[:1]
-    world = np.empty((len(shown), 4, 4))
-    values = [np.empty((len(shown), len(wanted), 4, 4)) for wanted in rows]
-    flat = np.empty(16 * len(bones), dtype=np.float32)
-    with _bones_only(armature):
-        for i, frame in enumerate(shown):
-            bpy.context.scene.frame_set(frame)
-            world[i] = armature.matrix_world
-            for attribute, wanted, into in zip(("matrix", "matrix_basis"), rows, values, strict=True):
-                if wanted:
-                    bones.foreach_get(attribute, flat)
-                    into[i] = flat.reshape(-1, 4, 4)[wanted].transpose(0, 2, 1)
+    """The user's scene is left alone, and nothing is evaluated but the armature and what it depends on."""
+    with scratch(bpy.context.scene) as space:
+        space.follow(armature)
+        space.show(armature)
+        found = read(space, armature, frames if is_animated(armature) else frames[:1], posed, own)
     shape = (len(frames), 4, 4)
     by_name = [
-        {name: np.broadcast_to(each[:, k], shape) for k, name in enumerate(names)}
-        for names, each in zip((posed, own), values, strict=True)
+        {name: np.broadcast_to(m, shape) for name, m in each.items()} for each in (found.posed, found.own)
     ]
-    return Samples(np.broadcast_to(world, shape), *by_name)
+    return Samples(np.broadcast_to(found.world, shape), *by_name)

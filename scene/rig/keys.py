@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Final
 
 import bpy
@@ -16,6 +16,7 @@ from .. import compat
 TOLERANCE: Final = 0.4  # degrees from the dense motion, for each bone
 CONTACT_TOLERANCE: Final = 0.02  # small enough that a whole arm's errors stay under a millimetre
 _ALIGNED, _BEZIER = 3, 2  # Blender's numbers for the handle type and the interpolation
+_LINEAR: Final = (1, 0, 0)  # linear interpolation and free handles
 _POINTS: Final = ("co", "handle_left", "handle_right")
 
 Address = tuple[str, int]  # a curve's data path and index
@@ -37,8 +38,44 @@ def rotation_channels(mode: str, turn: Array) -> tuple[str, Array, float]:
     return "rotation_euler", rotations.to_eulers(turn, mode), 0.7
 
 
+def channels(bone: Any, motion: BoneMotion) -> list[tuple[str, Array, float]]:
+    """The same for each property that the motion sets. A location may be off by that many arm lengths."""
+    found = [rotation_channels(bone.rotation_mode, motion.turn)]
+    if motion.shift is not None:
+        found.append(("location", motion.shift, 0.1))
+    if motion.scale is not None:
+        found.append(("scale", motion.scale, 0.2))
+    return found
+
+
+def properties(bone: Any, motion: BoneMotion) -> list[str]:
+    """The names alone."""
+    return [prop for prop, _, _ in channels(bone, replace(motion, turn=motion.turn[:1]))]
+
+
+def _beside(prop: str, values: Array, present: Array) -> Array:
+    """The same rotations in the numbers nearest to `present`. The NLA blends numbers, not rotations."""
+    if prop == "rotation_quaternion":
+        return -values if values.mean(0) @ present < 0 else values
+    if prop == "rotation_euler":
+        return values + 2 * np.pi * np.round((present - values.mean(0)) / (2 * np.pi))
+    if prop == "rotation_axis_angle":
+        return -values if values.mean(0)[1:] @ present[1:] < 0 else values
+    return values
+
+
+def linear(path: str, frames: Array, values: Array) -> dict[Address, Curve]:
+    """A key on every frame for each column of `values`, or on the two ends if it keeps still."""
+    curves = {}
+    for index, column in enumerate(np.broadcast_to(values, (len(frames), values.shape[1])).T):
+        moves = np.ptp(column) > 1e-6 * max(1, np.abs(column).max())
+        points = np.column_stack([frames, column])[slice(None) if moves else [0, -1][: len(frames)]]
+        curves[path, index] = Curve("Baked", points[:, None].repeat(3, 1), np.tile(_LINEAR, (len(points), 1)))
+    return curves
+
+
 def bezier_points(frames: Array, values: Array, slopes: Array) -> Array:
-    """Keys (..., k, 3, 2) for values and slopes (..., k), with handles a third of the way to each neighbour."""
+    """Keys (..., k, 3, 2) for values and slopes (..., k), with handles a third of each gap long."""
     gaps = np.diff(frames) / 3 if len(frames) > 1 else np.ones(1)
     offsets = np.stack(
         [
@@ -52,6 +89,17 @@ def bezier_points(frames: Array, values: Array, slopes: Array) -> Array:
     return np.stack([np.broadcast_to(frames[:, None] + offsets, heights.shape), heights], -1)
 
 
+def resting(address: Address) -> float:
+    """A channel's value in the rest pose."""
+    path, index = address
+    ones = {"rotation_quaternion": (0,), "rotation_axis_angle": (2,), "scale": (0, 1, 2)}
+    return float(index in ones.get(path.rpartition(".")[2], ()))
+
+
+def level(group: str, frame: float, value: float) -> Curve:
+    return Curve(group, bezier_points(np.array([float(frame)]), np.array([value]), np.zeros(1)))
+
+
 def fitted(
     armature: Any, bones: Mapping[str, BoneMotion], start: int, reach: float, *, cyclic: bool = False
 ) -> dict[Address, Curve]:
@@ -62,10 +110,11 @@ def fitted(
         bone = armature.pose.bones[name]
         exact = np.zeros(count) if motion.exact is None else np.clip(10 * motion.exact - 8.5, 0, 1)
         allowed = np.radians(TOLERANCE + (CONTACT_TOLERANCE - TOLERANCE) * exact)
-        prop, values, per_radian = rotation_channels(bone.rotation_mode, motion.turn)
-        jobs.append((bone, prop, values, allowed * per_radian))
-        if motion.shift is not None:
-            jobs.append((bone, "location", motion.shift, allowed * 0.05 * reach))
+        for prop, values, per_radian in channels(bone, motion):
+            near = _beside(prop, values, np.nan_to_num(getattr(bone, prop)))
+            jobs.append((bone, prop, near, allowed * per_radian * (reach if prop == "location" else 1)))
+    if not jobs:
+        return {}
     dense = np.zeros((len(jobs), count, 4))
     for row, (_, _, values, _) in zip(dense, jobs, strict=True):
         row[:, : values.shape[1]] = values
@@ -75,7 +124,7 @@ def fitted(
     ):
         points = bezier_points(keys.frames + float(start), keys.values.T, keys.slopes.T)
         for index in range(values.shape[1]):
-            still = np.ptp(values[:, index]) < 1e-9 * max(1.0, reach)
+            still = np.ptp(values[:, index]) < 1e-6 * (reach if prop == "location" else 1)
             curves[bone.path_from_id(prop), index] = Curve(bone.name, points[index, : 1 if still else None])
     return curves
 
@@ -126,8 +175,7 @@ def fingerprint(action: Any) -> int:
 def set_pose(armature: Any, bones: Mapping[str, BoneMotion], frame: int = 0) -> None:
     """Pose the bones as at one of the motion's frames, without keys."""
     for name, motion in bones.items():
-        bone, row = armature.pose.bones[name], min(frame, len(motion.turn) - 1)
-        prop, values, _ = rotation_channels(bone.rotation_mode, motion.turn[row : row + 1])
-        setattr(bone, prop, values[0])
-        if motion.shift is not None:
-            bone.location = motion.shift[row]
+        bone = armature.pose.bones[name]
+        turn = motion.turn[min(frame, len(motion.turn) - 1)][None]
+        for prop, values, _ in channels(bone, replace(motion, turn=turn)):
+            setattr(bone, prop, values[min(frame, len(values) - 1)])

@@ -14,29 +14,36 @@ import bpy
 import numpy as np
 
 from ...presets.errors import MienError
+from ...presets.files import parse_json
 from .. import compat
-from . import keys
+from . import keys, tracks
 from .keys import Address, Curve
+from .tracks import set_influence as set_influence
 
 TRACK: Final = "Mien"
-_SOURCE_TRACK: Final = "Before Mien"
 _POSE_TRACK: Final = "Pose before Mien"
 _ROLE: Final = "mien_role"  # on actions: "keys" or "pose"
 _FINGERPRINT: Final = "mien_fingerprint"
 _RECORD: Final = "mien_layer"  # on the owner: JSON with a version, and the values from before Mien
 _VERSION: Final = 1
-_BONE_CHANNELS: Final = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle")
+_BONE_CHANNELS: Final = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "scale")
 
 _last_remembered: tuple[tuple[str, ...], str] | None = None
 
 
+def _strips(owner: Any, role: str) -> list[tuple[Any, Any]]:
+    """The tracks and strips that hold Mien's action of that role, whatever the user has renamed or split."""
+    found = owner.animation_data.nla_tracks if owner.animation_data else ()
+    return [
+        (track, each)
+        for track in found
+        for each in track.strips
+        if each.action and each.action.get(_ROLE) == role
+    ]
+
+
 def _strip(owner: Any, role: str) -> tuple[Any, Any]:
-    """The track and strip that hold Mien's action of that role, whatever the user has renamed."""
-    for track in owner.animation_data.nla_tracks if owner.animation_data else ():
-        for strip in track.strips:
-            if strip.action and strip.action.get(_ROLE) == role:
-                return track, strip
-    return None, None
+    return (_strips(owner, role) or [(None, None)])[-1]
 
 
 def strip(owner: Any) -> Any:
@@ -64,7 +71,7 @@ def is_edited(owner: Any) -> bool:
 def _record(owner: Any) -> dict[str, Any]:
     if _RECORD not in owner:
         return {"version": _VERSION, "animated": owner.animation_data is not None, "values": {}}
-    record = json.loads(owner[_RECORD])
+    record = parse_json(str(owner[_RECORD]), f"The property '{_RECORD}' of '{owner.name}'")
     if record["version"] != _VERSION:
         raise MienError(f"'{owner.name}' was animated by a newer Mien. Update Mien to change its keys.")
     return record
@@ -120,91 +127,44 @@ def start_editing(owner: Any) -> None:
 def hidden(owner: Any) -> Iterator[None]:
     """The owner as it is without Mien's keys."""
     stop_editing(owner)
-    tracks = [track for role in ("keys", "pose") if (track := _strip(owner, role)[0]) and not track.mute]
-    for track in tracks:
-        track.mute = True
+    ours = {track for role in ("keys", "pose") for track, _ in _strips(owner, role)}
+    muted = [
+        each for track in ours for each in track.strips if _ROLE in (each.action or ()) and not each.mute
+    ]
+    for each in muted:
+        each.mute = True
     _restore_values(owner)
     try:
         yield
     finally:
-        for track in tracks:
-            track.mute = False
+        for each in muted:
+            each.mute = False
 
 
-def _add_strip(data: Any, name: str, action: Any, first: float, last: float, slot: Any = None) -> Any:
-    track = data.nla_tracks.new()
-    track.name = name
-    made = track.strips.new(name, int(first), action)
-    compat.play_slot(made, slot)
-    made.use_sync_length = False
-    # Each end is clamped by the other, so the first is set again once the last has made room.
-    for attribute, frame in (("start", first), ("end", max(last, first + 1)), ("start", first)):
-        setattr(made, f"action_frame_{attribute}", frame)
-    made.frame_start_ui = first
-    made.extrapolation = "HOLD"
-    return made
-
-
-def _push_down(data: Any, first: int, last: int) -> None:
-    """The strip spans the take too, so that a cyclic action goes on cycling as it did."""
-    action, slot, scene = data.action, compat.slot_of(data), bpy.context.scene
-    start, end = action.frame_range
-    span = np.floor(min(start, first, scene.frame_start)), np.ceil(max(end, last, scene.frame_end))
-    made = _add_strip(data, _SOURCE_TRACK, action, *span, slot)
-    made.blend_type, made.extrapolation = data.action_blend_type, data.action_extrapolation
-    if data.action_influence < 1:
-        set_influence(made, data.action_influence)
-    data.action = None
-
-
-def _hold_pose(owner: Any, addresses: Iterable[Address], first: int, last: int) -> None:
-    data, values = owner.animation_data, _record(owner)["values"]
-    playing = [
-        each.action for track in data.nla_tracks if not track.mute for each in track.strips if each.action
-    ]
-    animated = {curve.data_path for action in playing for curve in compat.all_fcurves(action)}
-    held = {}
-    for path, index in addresses:
-        resting = float(
-            path.endswith("quaternion") and index == 0 or path.endswith("axis_angle") and index == 2
-        )
-        value = np.atleast_1d(values[path])[index : index + 1]
-        if path not in animated and abs(value[0] - resting) > 1e-6:
-            held[path, index] = Curve(
-                "Pose", keys.bezier_points(np.array([float(first)]), value, np.zeros(1))
-            )
-    if held:
-        action = keys.write(_POSE_TRACK, owner, held)
-        action[_ROLE] = "pose"
-        _add_strip(data, _POSE_TRACK, action, first, last)
-
-
-def set_influence(playing: Any, influence: float) -> None:
-    """A strip only keeps an influence that is keyed."""
-    playing.use_animated_influence = True
-    curve = playing.fcurves.find("influence")
-    curve.keyframe_points.clear()
-    start, end = playing.frame_start, playing.frame_end
-    for frame, value in {start: 0.0, start + playing.blend_in: influence, end: 0.0}.items():
-        curve.keyframe_points.insert(frame, value)
-    curve.keyframe_points.insert(end - playing.blend_out, influence)
-    playing.influence = influence
+def _held_pose(owner: Any, addresses: Iterable[Address], first: int) -> dict[Address, Curve]:
+    """The values from before Mien, for the channels that nothing else animates."""
+    values, held = _record(owner)["values"], {}
+    animated = {(curve.data_path, curve.array_index) for curve in compat.playing_fcurves(owner)}
+    for address in addresses:
+        value = np.atleast_1d(values[address[0]])[address[1]]
+        if address not in animated and abs(value - keys.resting(address)) > 1e-6:
+            held[address] = keys.level("Pose", first, value)
+    return held
 
 
 def _drop_own(owner: Any) -> list[str]:
     """Take Mien's tracks away. Keys that were edited by hand stay in the file."""
-    notes = []
-    edited = is_edited(owner)
+    notes, actions = [], {}
     for role in ("keys", "pose"):
-        track, playing = _strip(owner, role)
-        if track is None:
-            continue
-        action = playing.action
-        track.strips.remove(playing)
-        if not track.strips:
-            owner.animation_data.nla_tracks.remove(track)
-        if role == "keys" and edited:
-            if not action.users:
+        while (found := _strip(owner, role))[0]:
+            track, playing = found
+            actions[playing.action] = role
+            track.strips.remove(playing)
+            if not track.strips:
+                owner.animation_data.nla_tracks.remove(track)
+    for action, role in actions.items():
+        if role == "keys" and keys.fingerprint(action) != action.get(_FINGERPRINT):
+            if not action.users - action.use_fake_user:
                 del action[_ROLE]
                 action.name = f"{action.name} (edited)"
             action.use_fake_user = True
@@ -214,6 +174,45 @@ def _drop_own(owner: Any) -> list[str]:
     return notes
 
 
+def check(owner: Any) -> None:
+    """Refuse an owner on which Mien's track could not play."""
+    if owner.library is not None:
+        raise MienError(
+            f"'{owner.name}' is linked and cannot hold keys. Make a library override of it first."
+        )
+    if owner.override_library and owner.override_library.is_system_override:
+        raise MienError(
+            f"'{owner.name}' is a library override that cannot be edited, so its keys would not be saved. "
+            "In the Outliner, choose Library Override > Make > Selected."
+        )
+    if owner.animation_data and not owner.animation_data.use_nla:
+        raise MienError(
+            f"NLA is switched off on '{owner.name}', so Mien's track would not play. "
+            "Tick its box in the Nonlinear Animation editor."
+        )
+    _record(owner)
+
+
+def _covered(owner: Any, curves: Mapping[Address, Curve]) -> list[str]:
+    """Keys that were set on top of Mien's go to a new active action, which is about to be pushed down."""
+    paths = {path for path, _ in curves}
+    if strip(owner) is None or not any(curve.data_path in paths for curve in compat.active_fcurves(owner)):
+        return []
+    return [
+        f"The action '{owner.animation_data.action.name}' was keyed on top of Mien's. It is now on a track "
+        "beneath, where Mien's keys cover it. Move that track up to see it again."
+    ]
+
+
+def _mark_place(owner: Any) -> Any:
+    """An empty track that marks where Mien's are, if the user has put others above them."""
+    ours = {track for role in ("keys", "pose") for track, _ in _strips(owner, role)}
+    found = list(owner.animation_data.nla_tracks)
+    if owner.animation_data.action or not ours or found[-1] in ours:
+        return None
+    return owner.animation_data.nla_tracks.new(prev=_strip(owner, "keys")[0] or ours.pop())
+
+
 def place(
     owner: Any,
     curves: Mapping[Address, Curve],
@@ -221,34 +220,45 @@ def place(
     last: int,
     fade: tuple[int, int] = (0, 0),
     influence: float = 1.0,
+    *,
+    cyclic: bool = False,
 ) -> list[str]:
     """Play `curves` on Mien's track in place of its earlier keys. Returns what the user should know.
 
     `fade` is the frames over which the strip blends in and out; at an end without any, its pose is held.
     """
+    check(owner)
     stop_editing(owner)
     remember(owner, (path for path, _ in curves))
-    notes = _drop_own(owner)
-    _restore_values(owner)
     data = owner.animation_data or owner.animation_data_create()
+    notes, mark = _covered(owner, curves), _mark_place(owner)
+    notes += _drop_own(owner)
+    _restore_values(owner)
+    # What Mien no longer keys is the user's to pose again.
+    record, paths = _record(owner), {path for path, _ in curves}
+    record["values"] = {path: value for path, value in record["values"].items() if path in paths}
+    owner[_RECORD] = json.dumps(record)
     if data.action:
-        _push_down(data, first, last)
-    _hold_pose(owner, curves, first, last)
+        tracks.push_down(data, first, last)
+    above = mark
+    if held := _held_pose(owner, curves, first):
+        action = keys.write(_POSE_TRACK, owner, held)
+        action[_ROLE] = "pose"
+        tracks.add_strip(data, _POSE_TRACK, action, first, last, above)
+        above = _strip(owner, "pose")[0]
     action = keys.write(f"Mien {owner.name}", owner, curves)
     action[_ROLE], action[_FINGERPRINT] = "keys", keys.fingerprint(action)
-    made = _add_strip(data, TRACK, action, first, last)
+    if cyclic:
+        action.frame_range, action.use_cyclic = (first, last), True
+    made = tracks.add_strip(data, TRACK, action, first, last, above)
+    if mark:
+        data.nla_tracks.remove(mark)
     made.extrapolation = "NOTHING" if fade[1] else "HOLD_FORWARD" if fade[0] else "HOLD"
     made.blend_in, made.blend_out = fade
     if influence < 1:
         set_influence(made, influence)
-    if not data.use_nla:
-        notes.append(f"NLA is switched off on '{owner.name}', so Mien's track does not play. Switch it on.")
-    notes += [
-        f"The NLA track '{each.name}' is solo, which hides Mien's keys."
-        for each in data.nla_tracks
-        if each.is_solo
-    ]
-    return notes
+    solo = [track.name for track in data.nla_tracks if track.is_solo]
+    return notes + [f"The NLA track '{name}' is solo, which hides Mien's keys." for name in solo]
 
 
 def remove(owner: Any) -> list[str]:
@@ -256,12 +266,11 @@ def remove(owner: Any) -> list[str]:
     stop_editing(owner)
     record, notes = _record(owner), _drop_own(owner)
     data = owner.animation_data
-    sources = [track for track in data.nla_tracks if track.name.startswith(_SOURCE_TRACK)] if data else []
-    if sources and not data.action and len(sources[-1].strips) == 1:
-        source = sources[-1].strips[0]
-        data.action = source.action
-        compat.play_slot(data, compat.slot_of(source))
-        data.nla_tracks.remove(sources[-1])
+    if data and not tracks.pull_up(data):
+        notes.append(
+            f"The earlier action of '{owner.name}' stays on the NLA track '{tracks.SOURCE_TRACK}', because "
+            "its timing or the animation above it has changed since."
+        )
     if data and not (record["animated"] or data.action or data.nla_tracks or data.drivers):
         owner.animation_data_clear()
     _restore_values(owner)

@@ -11,7 +11,7 @@ from ...motion.anatomy import Array, Hands
 from ...motion.curves import ease, mix
 from ...motion.solve.pose import BoneMotion
 from .. import compat
-from .keys import Address, Curve, bezier_points, read_curve
+from .keys import Address, Curve, level, read_curve, resting
 
 _FREE, _BEZIER, _ALIGNED = 0, 2, 3
 
@@ -25,20 +25,32 @@ class Mask:
 
 def mask_weight(masks: Sequence[Mask], frames: Array, blend: float) -> Array:
     """1 inside the masks, easing to 0 over `blend` frames outside them."""
-    outside = [np.maximum(mask.start - frames, frames - mask.end) for mask in masks]
+    outside = [np.maximum(min(m.start, m.end) - frames, frames - max(m.start, m.end)) for m in masks]
     return 1 - ease(np.min(outside, axis=0) / blend)
+
+
+def as_motion(existing: Array) -> BoneMotion:
+    """A bone's own (n, 4, 4) transforms."""
+    scale = np.linalg.norm(existing[:, :3, :3], axis=1)
+    turn = np.where(
+        scale.all(1)[:, None, None], existing[:, :3, :3] / np.maximum(scale, 1e-30)[:, None], np.eye(3)
+    )
+    return BoneMotion(turn, existing[:, :3, 3], np.ones(len(turn)), scale)
 
 
 def toward(motion: BoneMotion, existing: Array, weight: Array) -> BoneMotion:
     """`motion` blended by `weight` toward a bone's own (n, 4, 4) transforms."""
+    goal = as_motion(existing)
     ours = rotations.to_quaternions(np.broadcast_to(motion.turn, (len(weight), 3, 3)))
-    theirs = rotations.to_quaternions(
-        existing[:, :3, :3] / np.linalg.norm(existing[:, :3, :3], axis=1, keepdims=True)
-    )
+    theirs = rotations.to_quaternions(goal.turn)
     theirs *= np.where(rotations.dot(ours, theirs) < 0, -1, 1)[:, None]
     turn = rotations.from_quaternion(rotations.unit(mix(ours, theirs, weight[:, None])))
-    shift = None if motion.shift is None else mix(motion.shift, existing[:, :3, 3], weight[:, None])
-    return BoneMotion(turn, shift, weight if motion.exact is None else np.maximum(motion.exact, weight))
+    shift, scale = (
+        None if own is None or other is None else mix(own, other, weight[:, None])
+        for own, other in ((motion.shift, goal.shift), (motion.scale, goal.scale))
+    )
+    exact = weight if motion.exact is None else np.maximum(motion.exact, weight)
+    return BoneMotion(turn, shift, exact, scale)
 
 
 def _rows(curve: Curve) -> Array:
@@ -59,8 +71,7 @@ def _cut(rows: Array, frame: float) -> Array:
         end = rows[min(after, len(rows) - 1)]
         end[3 if after == 0 else 5], end[7:] = end[1], _FREE
         end[6] = _BEZIER if after else end[6]
-        flat = bezier_points(np.array([frame]), end[1:2], np.zeros(1))
-        return np.insert(rows, after, _rows(Curve("", flat))[0], axis=0)
+        return np.insert(rows, after, _rows(level("", frame, end[1]))[0], axis=0)
     a, b = rows[after - 1], rows[after]
     hull = np.array([a[0:2], a[4:6], b[2:4], b[0:2]])
     if a[6] != _BEZIER:  # constant is 0 and linear 1
@@ -96,20 +107,37 @@ def _merged(ranges: Sequence[tuple[int, int]], gap: int) -> list[tuple[int, int]
     return merged
 
 
+def played(strip: Any) -> dict[Address, Curve]:
+    """A strip's curves in the scene's frames, wherever the user has moved it."""
+    found = {}
+    for made in compat.all_fcurves(strip.action):
+        if len(made.keyframe_points):
+            curve = found[made.data_path, made.array_index] = read_curve(made)
+            curve.points[..., 0] = (
+                curve.points[..., 0] - strip.action_frame_start
+            ) * strip.scale + strip.frame_start
+    return found
+
+
 def with_locks(
-    curves: Mapping[Address, Curve], earlier: Any, locks: Sequence[tuple[int, int]], blend: int
+    curves: Mapping[Address, Curve],
+    earlier: Mapping[Address, Curve],
+    locks: Sequence[tuple[int, int]],
+    blend: int,
+    beneath: Mapping[Address, Curve] | None = None,
 ) -> dict[Address, Curve]:
-    """`curves`, but inside each locked range with the keys of the action `earlier`."""
-    result = dict(curves)
-    for made in compat.all_fcurves(earlier):
-        address = made.data_path, made.array_index
-        if address not in curves or not made.keyframe_points:
-            continue
-        new, old = _rows(curves[address]), _rows(read_curve(made))
-        for start, end in _merged(locks, 2 * blend + 1):
+    """`curves`, but with the `earlier` ones inside each locked range.
+
+    Where only one of the two has a channel, the other plays it as it is `beneath` Mien's track, or at rest.
+    """
+    result, merged = {}, _merged(locks, 2 * blend + 1)
+    for address, known in {**earlier, **curves}.items():
+        plain = (beneath or {}).get(address) or level("", merged[0][0], resting(address))
+        new, old = _rows(curves.get(address, plain)), _rows(earlier.get(address, plain))
+        for start, end in merged:
             new, old = _cut(_cut(new, start - blend), end + blend), _cut(_cut(old, start), end)
             kept = old[(old[:, 0] > start - 1e-2) & (old[:, 0] < end + 1e-2)]
             before, after = new[new[:, 0] < start - blend + 1e-2], new[new[:, 0] > end + blend - 1e-2]
             new = _joined(_joined(before, kept), after)
-        result[address] = Curve(curves[address].group, new[:, :6].reshape(-1, 3, 2), new[:, 6:])
+        result[address] = Curve(known.group, new[:, :6].reshape(-1, 3, 2), new[:, 6:])
     return result

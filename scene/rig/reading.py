@@ -111,7 +111,10 @@ def _weights(mesh: Any, armature: Any, index: dict[str, int], step: int) -> tupl
     if _is_skinned(mesh, armature) and len(table):
         none = [(0.0, 0)] * 4
         table[:] = [
-            (sorted([(g.weight, bone_of[g.group]) for g in vertex.groups if g.group in bone_of])[::-1] + none)[:4]
+            (
+                sorted([(g.weight, bone_of[g.group]) for g in vertex.groups if g.group in bone_of])[::-1]
+                + none
+            )[:4]
             for vertex in islice(mesh.data.vertices, 0, None, step)
         ]
     return np.where(table[..., 0] > 0, table[..., 1], table[:, :1, 1]).astype(np.int64), table[..., 0]

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from typing import Any, Final
 
 import bpy
-import numpy as np
 
 from ...motion.measures.recording import Recording, needed_bones
 from ...motion.rig.body import Body
@@ -32,9 +31,6 @@ def record(armature: bpy.types.Object, body: Body, frames: range | None = None) 
         raise MienError(f"{len(frames)} frames are over the limit of {MOST_FRAMES}. Shorten the frame range.")
     bones = {body.space.skeleton.names[bone]: bone for bone in needed_bones(body)}
     posed = existing.sample(armature, frames, list(bones)).posed
-    for name, matrices in posed.items():
-        if not np.isfinite(matrices).all():
-            raise MienError(f"the pose of the bone '{name}' is not a number. Correct its keys.")
     return Recording(body, {bone: posed[name] for name, bone in bones.items()}, frame_rate(scene))
 
 

@@ -133,7 +133,7 @@ def _ending(tree: Tree, kind: Kind, path: list[int]) -> float:
 
 
 def _shape(tree: Tree, kind: Kind, bones: list[int], upper: int, lower: int, to_end: list[float]) -> float:
-    """Up to 2 for a limb with its first joints at these places in `bones`, which lie `to_end` from its end."""
+    """Up to 2 for a limb with its first joints at these places in `bones`, each `to_end` from its end."""
     first, second = tree.distance(bones[upper], bones[lower]), to_end[lower]
     if min(first, second) <= max(0.2 * max(first, second), 0.01 * tree.size):
         return -math.inf

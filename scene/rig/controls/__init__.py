@@ -1,0 +1,8 @@
+"""Rigs whose bones do not simply follow their own keys: controls, IK, constraints and hinges."""
+
+from .finding import find
+from .model import Keyed, Rigging
+from .obstacles import obstacles
+from .steering import steer
+
+__all__ = ["Keyed", "Rigging", "find", "obstacles", "steer"]
