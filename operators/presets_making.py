@@ -172,6 +172,28 @@ class MIEN_OT_use_bone_map(CharacterOperator):
         bonemaps.use(character.current(context), store.load("bonemap", self.preset))
 
 
+class MIEN_OT_use_preset(CharacterOperator):
+    """Give the character this preset. A gesture is added at the playhead"""
+
+    bl_idname = "mien.use_preset"
+    bl_label = "Use"
+    bl_options = {"UNDO"}
+
+    def run(self, context: Any) -> None:
+        from ..workflows.presets import bonemaps, checking
+
+        armature, preset = character.current(context), selected(context)
+        checking.check(preset)
+        if preset.kind == "style":
+            personality.use_preset(armature.mien, preset)
+        elif preset.kind == "gesture":
+            bpy.ops.mien.add_cue(gesture=preset.name)  # type: ignore[attr-defined]
+        elif preset.kind == "bonemap":
+            bonemaps.use(armature, preset)
+        else:
+            setattr(armature.mien, preset.kind, preset.name)
+
+
 @with_properties
 class MIEN_OT_send_pose_assets(CharacterOperator):
     """Make a pose asset for this character, under Current File in the Asset Browser"""
@@ -195,5 +217,5 @@ class MIEN_OT_send_pose_assets(CharacterOperator):
 
 CLASSES: Final = (
     *(MIEN_OT_save_style, MIEN_OT_capture_pose, MIEN_OT_capture_gesture),
-    *(MIEN_OT_save_bone_map, MIEN_OT_use_bone_map, MIEN_OT_send_pose_assets),
+    *(MIEN_OT_save_bone_map, MIEN_OT_use_bone_map, MIEN_OT_use_preset, MIEN_OT_send_pose_assets),
 )

@@ -45,7 +45,8 @@ class MIEN_PT_presets(SubPanel):
         for text in filter(None, (preset.description[:200], credits)):
             paragraph(box, context, text)
         row = box.row(align=True)
-        row.operator("mien.export_presets", text="Export", icon="EXPORT").which = "selected"
+        row.operator("mien.use_preset")
+        row.operator("mien.export_presets", text="Export").which = "selected"
         row.operator("mien.copy_preset", text="", icon="COPYDOWN")
         row.operator("mien.delete_preset", text="", icon="TRASH")
         if preset.kind == "pose":

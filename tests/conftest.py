@@ -20,3 +20,15 @@ def scene():
 
     bpy.ops.wm.read_factory_settings(use_empty=True)
     return bpy.context.scene
+
+
+@pytest.fixture
+def preset_folders(tmp_path, monkeypatch):
+    """Empty folders in place of the user's and the team's presets."""
+    from mien.presets import store
+
+    (tmp_path / "team").mkdir()
+    monkeypatch.setenv("MIEN_PRESETS", str(tmp_path / "own"))
+    monkeypatch.setenv("MIEN_TEAM_PRESETS", str(tmp_path / "team"))
+    monkeypatch.setattr(store, "folders", store.Folders.from_environment())
+    return store.folders

@@ -74,6 +74,7 @@ def _arms() -> dict[str, Schema]:
         "swivel": _number("Degrees by which the elbow swings out", -45, 120),
         "shape": _ref("shape"),
         "touch": _number("1 where the hand lies on what it touches", 0, 1),
+        "shrug": _number("1 where the shoulder is drawn up", 0, 1),
     }
     gesture = {
         "category": {"enum": list(lexicon.CATEGORIES)},
