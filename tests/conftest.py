@@ -32,3 +32,14 @@ def preset_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("MIEN_TEAM_PRESETS", str(tmp_path / "team"))
     monkeypatch.setattr(store, "folders", store.Folders.from_environment())
     return store.folders
+
+
+@pytest.fixture
+def addon(scene, preset_folders):
+    """`bpy.ops.mien`, with the add-on enabled in an empty scene."""
+    import bpy
+    import mien
+
+    mien.register()
+    yield bpy.ops.mien
+    mien.unregister()
