@@ -21,7 +21,10 @@ def _owners(obj, mesh, names):
         link = link.parent
     groups = {group.index: group.name for group in obj.vertex_groups if group.name in names}
     return [
-        max(((g.weight, groups[g.group]) for g in v.groups if g.group in groups), default=(0, link.parent_bone))[1]
+        max(
+            ((g.weight, groups[g.group]) for g in v.groups if g.group in groups),
+            default=(0, link.parent_bone),
+        )[1]
         for v in mesh.vertices
     ]
 
@@ -92,7 +95,9 @@ class Figure:
     def tips(self, side, first, second):
         """The triangles of two digits' last segments."""
         digits = self.body.hands[side].digits
-        return [self.triangles[self._below(digits[n].bones[-1])[self.triangles].any(1)] for n in (first, second)]
+        return [
+            self.triangles[self._below(digits[n].bones[-1])[self.triangles].any(1)] for n in (first, second)
+        ]
 
 
 def gap(points, one, two):
@@ -108,7 +113,9 @@ def gap(points, one, two):
     distances = np.array([each[3] for each in found])
     if distances.min() >= NEAR_CM:
         return NEAR_CM
-    behind = np.array([np.dot(p - np.array(each[0]), each[1]) < 0 for p, each in zip(own, found, strict=True)])
+    behind = np.array(
+        [np.dot(p - np.array(each[0]), each[1]) < 0 for p, each in zip(own, found, strict=True)]
+    )
     suspects = np.flatnonzero(behind)[np.argsort(-distances[behind])]
     suspects = suspects[distances[suspects] < 3 * NEAR_CM]
     suspects = np.concatenate([suspects[:6], suspects[6 :: 1 + len(suspects) // 10]])

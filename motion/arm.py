@@ -18,7 +18,8 @@ TURN: Final = slice(3, 6)
 PRONATION, FLEX, DEVIATION, SWIVEL = range(3, 7)
 ACTIVE: Final = 7  # 0 at rest, 1 while gesturing
 AIM: Final = 8  # 1 while the index is on its target
-WIDTH: Final = 9
+SHRUG: Final = 9  # 1 with the shoulder drawn up
+WIDTH: Final = 10
 CHANNELS: Final = ("wrist.x", "wrist.y", "wrist.z", "pronation", "wrist.flex", "wrist.deviation", "swivel")
 
 # Pronation, wrist flexion and radial deviation.

@@ -112,6 +112,13 @@ def trailing(values: Array, fps: float, delay: float = 0.07) -> Array:
     return convolved(values, kernel / kernel.sum(), 0) if kernel.sum() > 1e-3 else values
 
 
+def swinging(values: Array, fps: float, period: float = 1.05) -> Array:
+    """How a pendulum follows `values`: late, and swinging on for a period or two."""
+    times = np.arange(max(2, round(3 * period * fps))) / fps
+    kernel = np.exp(-1.6 * times / period) * np.sin(2 * np.pi * times / period)
+    return convolved(values, kernel / kernel.sum(), 0) if fps * period > 4 else values
+
+
 def stream(seed: int, *labels: object) -> np.random.Generator:
     """The random numbers of one purpose, which no other purpose disturbs and every machine repeats."""
     return np.random.default_rng([seed % (1 << 64), zlib.crc32("/".join(map(str, labels)).encode())])

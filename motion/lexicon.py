@@ -43,6 +43,7 @@ class Key:
     swivel: float | None  # None takes the style's
     shape: Array | None  # None takes the style's
     touch: float  # 1 where the hand lies on its stroke's `place`
+    shrug: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +92,9 @@ def _direction(value: object, where: str) -> Array:
 
 
 def _key(value: object, where: str, shape: Array | None, touches: bool) -> Key:
-    data = table(value, where, ("at", "wrist", "palm", "fingers", "flex", "swivel", "shape", "touch"))
+    data = table(
+        value, where, ("at", "wrist", "palm", "fingers", "flex", "swivel", "shape", "touch", "shrug")
+    )
     return Key(
         at=number(data.get("at", 0), f"{where}: at", 0, 1),
         wrist=np.array(vector(data.get("wrist"), f"{where}: wrist", 150)),
@@ -101,6 +104,7 @@ def _key(value: object, where: str, shape: Array | None, touches: bool) -> Key:
         swivel=number(data["swivel"], f"{where}: swivel", -45, 120) if "swivel" in data else None,
         shape=shape_from(data["shape"], f"{where}: shape") if "shape" in data else shape,
         touch=number(data.get("touch", 1), f"{where}: touch", 0, 1) if touches else 0.0,
+        shrug=number(data.get("shrug", 0), f"{where}: shrug", 0, 1),
     )
 
 

@@ -44,7 +44,7 @@ class Style:
     finger_speed: float = _value("Speed", "Speed of finger motion, from slow to fast", 0.45)
     manipulation: float = _value("Rubbing", "Share of the time in which the thumb rubs the index", 0.04)
     adaptors: float = _value("Self-Touch", "Share of pauses filled by scratching, wringing and such", 0.0)
-    gesture_rate: float = _value("Gesture Rate", "Gestures a minute when there is no script", 24.0, 0, 60)
+    gesture_rate: float = _value("Gesture Rate", "Gestures a minute when there is no script", 33.0, 0, 60)
     scale_x: float = _value("Width", "Sideways size of a stroke, as a factor", 1.0, 0.1, 2.5)
     scale_y: float = _value("Height", "Vertical size of a stroke, as a factor", 1.0, 0.1, 2.5)
     scale_z: float = _value("Depth", "Forward size of a stroke, as a factor", 1.0, 0.1, 2.5)

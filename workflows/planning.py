@@ -84,6 +84,7 @@ class Setting:
         local = np.linalg.solve(
             world, np.column_stack([sampled(target, times), np.ones(len(times))])[..., None]
         )
+        move = move.after(body.stance) if parts == "body" else move
         return move.inverse()(space.from_armature(local[:, :3, 0]))
 
     def loose_palms(self, count: int) -> dict[Side, Move]:

@@ -64,5 +64,6 @@ def constrained(hand: Array, mcp_limit: float | None = None) -> Array:
         high[MCP] = mcp_limit
     result = hand.copy()
     result[..., ANGLES] = np.clip(hand[..., ANGLES], LOW, high)
+    result[..., ANGLES.stop :] = np.clip(hand[..., ANGLES.stop :], 0, 1)
     result[..., THUMB_ROLL] = thumb_roll(result[..., THUMB_FLEX], result[..., THUMB_ABD])
     return result

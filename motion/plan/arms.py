@@ -8,9 +8,9 @@ import numpy as np
 
 from .. import arm
 from ..anatomy import Array, Side
-from ..curves import Curve, drift, ease, mix, stream, trailing
+from ..curves import Curve, ease, mix
 from ..lexicon import OTHER_ARM, Path, Posture
-from ..rotations import dot, length, unit
+from ..rotations import length, unit
 from .schedule import Phases
 from .strokes import Manner, Touch, arm_keys, sampled, touches_of
 
@@ -51,7 +51,6 @@ class _Builder:
             (time, self._widened(rest_channels(posture, side, manner)[None], touches)[0])
             for (time, posture), touches in zip(postures, held, strict=True)
         ]
-        self.manner = manner
         self.curve = Curve()
         self.curve.to(0.0, self._rest_at(0.0))
         self.arcs: list[tuple[float, float, Array]] = []
@@ -88,11 +87,7 @@ class _Builder:
         keys += (self.curve.values[-1] - keys[0]) * (1 - phases.reached) * (1 - stroke.at[:, None])
         self._travel(stroke.start, keys[0])
         self.curve.along(stroke.start + stroke.at * (stroke.end - stroke.start), keys)
-        settled = keys[-1].copy()
-        if stroke.target is None and not stroke.touches:  # a long hold sinks a little
-            sink = self.manner.life * min(1.5, max(0.0, phases.release - stroke.end - 0.3))
-            settled[arm.WRIST] += sink * np.array([-1.2, -2.2, -1.0])
-        self.curve.to(phases.release, settled)
+        self.curve.hold(phases.release)
         if phases.rested is not None:
             self._travel(phases.rested, self._rest_at(phases.rested))
 
@@ -142,34 +137,24 @@ def arm_motion(
     return ArmMotion(values[:, : arm.WIDTH], touches, _targets(phases, times))
 
 
+def resting_shape(
+    hand: Array, motion: ArmMotion, side: Side, postures: Sequence[tuple[float, Posture]], times: Array
+) -> Array:
+    """`hand`, giving way to a posture's own shape while the arm rests in it."""
+    result = hand
+    for since, posture in postures:
+        shape = _rest_path(posture, side).keys[0].shape
+        held = hand if shape is None else mix(hand, shape, 0.85 * ease(1 - motion.channels[:, [arm.ACTIVE]]))
+        result = mix(result, held, ease((times[:, None] - since) / _POSTURE_SECONDS) if since else 1.0)
+    return result
+
+
 def let_go(own: ArmMotion, other: ArmMotion) -> None:
     """A hand that rests on the other arm stays behind when that one leaves to gesture."""
     leaving = np.maximum(other.channels[:, arm.ACTIVE] - own.channels[:, arm.ACTIVE], 0)
     for (place, _), weight in own.touches.items():
         if place in OTHER_ARM:
             weight *= 1 - ease(4 * leaving)
-
-
-def add_life(motion: ArmMotion, side: Side, times: Array, fps: float, manner: Manner) -> Array:
-    """Let the arm drift and the hand trail behind it. Returns how far the fingers trail, in degrees."""
-    channels = motion.channels
-    if manner.life == 0 or len(times) < 2:
-        return np.zeros(len(times))
-    loose = manner.life * (1 - np.clip(sum(motion.touches.values(), np.zeros(len(times))), 0, 1))
-    frames = arm.hand_frame(
-        arm.reference(channels[:, arm.WRIST], channels[:, arm.SWIVEL]).lower, channels[:, arm.TURN]
-    )
-    velocity = np.gradient(channels[:, arm.WRIST], axis=0) * fps
-    drag = -np.tanh(np.stack([dot(velocity, frames[..., 2]), dot(velocity, frames[..., 0])], -1) / 110)
-    channels[:, [arm.FLEX, arm.DEVIATION]] += loose[:, None] * trailing(drag, fps) * np.array([20.0, 15.0])
-    wander = drift(stream(manner.seed, side, "drift"), times, 1.1, 7)
-    sizes = mix(
-        np.array([0.5, 0.1, 1.0, 3, 2.5, 1, 1.5]),
-        np.array([1.0, 1.2, 1.0, 5, 4, 2, 2.5]),
-        channels[:, [arm.ACTIVE]],
-    )
-    channels[:, : arm.ACTIVE] += loose[:, None] * wander * sizes
-    return loose * (1 - channels[:, arm.AIM]) * 9 * trailing(drag[:, 0] + 0.5 * drag[:, 1], fps, 0.1)
 
 
 def wrist_beats(strokes: Sequence[tuple[float, float]], size: float, times: Array) -> Array:

@@ -19,6 +19,7 @@ from .strokes import Manner
 
 _EPISODE_SECONDS: Final = 3.2
 _CHANGE_SECONDS: Final = 0.6
+_DENSE_SECONDS: Final = 0.15  # shapes this close, as a capture has them, make one movement
 # Irrational steps spread each choice evenly, so that even a short take shows the style's shares.
 _STEPS: Final = np.array([math.sqrt(2) - 1, (math.sqrt(5) - 1) / 2, math.sqrt(3) - 1])
 _LAG_SECONDS: Final = (0.03, -0.035, -0.008, 0.016, 0.04)  # thumb to little finger
@@ -72,6 +73,7 @@ class _Episodes:
         self.shapes = [natural(library.shape(name), life) for name in style.shapes]
         self.shares = np.cumsum(list(style.shapes.values()))
         self.motions = [style_motion(style, direction, life) for direction in ("flexion", "spread")]
+        self.opened = self.motions[0].start, self.motions[1].end
         rub = library.motion("manipulation")
         self.rub = FingerMotion(rub.start, rub.end, rub.seconds / (1 + 1.6 * life), 1)
         self.relaxed = library.shape("relaxed")
@@ -89,7 +91,11 @@ class _Episodes:
             return self.rub.start, self.rub
         if 1 - kind > style.finger_motion:
             return held, None
-        motion = self.motions[int(direction < style.finger_spread)]
+        spreads = int(direction < style.finger_spread)
+        if held[model.ON_BACK].any():  # a fist opens by the motion's size, and closes again
+            opened = mix(held, self.opened[spreads], 0.4 + 0.6 * style.finger_amplitude)
+            return held, FingerMotion(held, opened, self.motions[0].seconds, 1)
+        motion = self.motions[spreads]
         near, far = sorted((motion.start, motion.end), key=lambda end: float(np.abs(end - held).sum()))
         return near, FingerMotion(near, far, motion.seconds, 1)
 
@@ -139,8 +145,10 @@ class _Episodes:
         self.curve.hold(min(moment.prepare, moment.start - 0.25))
         if moment.shapes is not None and moment.at is not None:
             shapes = moment.shapes if moment.exact else self._biased(moment.shapes)
-            for at, shape in zip(moment.at, shapes, strict=True):
-                self.curve.to(moment.start + at * (moment.end - moment.start), shape)
+            times = moment.start + moment.at * (moment.end - moment.start)
+            dense = bool(np.median(np.diff(times)) < _DENSE_SECONDS)
+            for time, shape in zip(times, shapes, strict=True):
+                self.curve.to(time, shape, through=dense and times[0] < time < times[-1])
             self.curve.hold(moment.release)
             return
         shape, motion = self._choose("stroke", moment.order, moment.variation)

@@ -17,6 +17,7 @@ from ..rotations import about, rotate
 from . import arms, fingers, rhythm, trunk
 from .arms import ArmMotion
 from .fingers import Moment
+from .life import enliven
 from .schedule import Phases, schedule
 from .strokes import (
     Manner,
@@ -244,13 +245,17 @@ def perform(plan: Plan) -> Performance:
         accented = {side: motion.channels for side, motion in moving.items() if plan.accents}
         twist = trunk.pointing_twist(points, times, manner)
         trunk_channels = trunk.trunk_motion(cues, twist, postures, accented, times, plan.fps, manner)
-    hands = {}
-    for side in manner.sides:
-        trail = np.zeros(len(times))
-        if side in moving:
-            arms.let_go(moving[side], moving.get(other(side), moving[side]))
-            trail = arms.add_life(moving[side], side, times, plan.fps, manner)
-        hands[side] = _hand(side, plan, phases[side], times, trail)
+    for side, motion in moving.items():
+        arms.let_go(motion, moving.get(other(side), motion))
+    trails = enliven(moving, phases, times, plan.fps, manner)
+    hands = {
+        side: _hand(side, plan, phases[side], times, trails.get(side, np.zeros(len(times))))
+        for side in manner.sides
+    }
+    if not plan.named:
+        hands |= {
+            side: arms.resting_shape(hands[side], own, side, postures, times) for side, own in moving.items()
+        }
     wrists = {} if moving else _wrists(plan, phases, times)
     performance = Performance(
         plan.fps,

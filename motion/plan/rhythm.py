@@ -12,7 +12,7 @@ from ..cues import Cue, GestureCue, PointCue
 from ..curves import stream
 from ..style import VALUES, Style
 
-FULL_RATE: Final = 32.0  # gestures a minute of the pattern below, and of Table VII's extravert
+FULL_RATE: Final = 44.0  # gestures a minute of the pattern below, and of Table VII's extravert
 _HALF_RATE: Final = FULL_RATE / 2
 _LEAD_IN: Final = 0.9
 _RUN_OUT: Final = 1.9  # from the last stroke's start until the hands are back at rest
@@ -46,13 +46,13 @@ def own_beats(style: Style, seconds: float, seed: int, sides: Sequence[Side]) ->
         random = stream(seed, "phrase", phrase)
         choices: tuple[Hands, ...] = ("both", "right", "both", "left" if random.random() < 0.5 else "right")
         hands = sides[0] if len(sides) == 1 else choices[phrase % 4]
-        for _ in range(3 + int(random.random() * 3)):
+        for _ in range(4 + int(random.random() * 5)):
             if time > seconds - min(_RUN_OUT, 0.55 * seconds):
                 return cues
             if _kept(index, style.gesture_rate / FULL_RATE):
                 cues.append(_beat(seed, round(time, 3), hands))
-            time, index = time + pace * random.uniform(0.95, 1.35), index + 1
-        time += pace * random.uniform(2.5, 3.3)
+            time, index = time + pace * random.uniform(0.72, 1.1), index + 1
+        time += pace * random.uniform(2.4, 3.0)
     return cues
 
 

@@ -18,6 +18,7 @@ from .strokes import Stroke
 CONNECT_SECONDS: Final = 2.5  # Hu et al.: a shorter gap between strokes is held, a longer one retracted
 SHORTEST_STROKE: Final = 0.15
 HURRY: Final = 0.6  # the least share of its usual time that a preparation may take
+_LEISURE: Final = 1.3  # between connected strokes, a preparation may take this much of its usual time
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +69,7 @@ def schedule(
     origin, free = rest, 0.0
     for stroke, following in zip(kept, [*kept[1:], None], strict=False):
         needed = travel_seconds(origin, stroke.keys[0], tempo)
-        prepare = min(max(free, stroke.start - needed), stroke.start)
+        prepare = min(max(free, stroke.start - needed * (1 if origin is rest else _LEISURE)), stroke.start)
         reached = min(1.0, (stroke.start - prepare) / (HURRY * needed))
         gap = following.start - stroke.end if following else np.inf
         back = 1.25 * travel_seconds(stroke.keys[-1], rest, max(tempo, 0.9))
@@ -77,7 +78,7 @@ def schedule(
             onward = travel_seconds(stroke.keys[-1], following.keys[0], tempo)
             # A point is held for its listener, even if that hurries what comes next.
             least = min(stroke.hold, gap - HURRY * onward) if stroke.target is not None else 0.0
-            release = stroke.end + max(gap - onward if stroke.lingers else 0.0, least, 0.0)
+            release = stroke.end + max(gap - _LEISURE * onward if stroke.lingers else 0.0, least, 0.0)
             result.append(Phases(stroke, prepare, release, None, reached))
             origin, free = stroke.keys[-1], release
         else:

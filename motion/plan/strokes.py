@@ -58,6 +58,7 @@ def arm_keys(path: Path, wrists: Array, swivel: float) -> Array:
     keys = np.zeros((len(wrists), arm.WIDTH))
     keys[:, arm.WRIST] = wrists
     keys[:, arm.SWIVEL] = [swivel if key.swivel is None else key.swivel for key in path.keys]
+    keys[:, arm.SHRUG] = [key.shrug for key in path.keys]
     forearm = arm.reference(wrists, keys[:, arm.SWIVEL]).lower
     free = np.array([key.fingers is None for key in path.keys])
     along = np.array(

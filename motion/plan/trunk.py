@@ -121,12 +121,14 @@ def _accents(arms: dict[Side, Array], fps: float) -> Array:
     for side, channels in arms.items():
         active = channels[:, arm.ACTIVE]
         raised = smoothed(active * (channels[:, 1] + 45) / 30, 0.2 * fps) * outward(side)[0]
-        result[:, TWIST] -= 4.0 * raised
+        result[:, TWIST] -= 5.5 * raised
         result[:, SIDE] -= 1.5 * raised
         result[:, ROLL] += 2.0 * raised
         if len(channels) > 1:
             falling = -np.gradient(channels[:, 1]) * fps * (1 - envelope(1 - active, 0.03 * fps))
-            result[:, PITCH] += 2.6 * trailing(np.tanh(smoothed(falling, 0.06 * fps) / 40), fps)
+            beat = trailing(np.tanh(smoothed(falling, 0.06 * fps) / 40), fps)
+            result[:, PITCH] += 2.6 * beat
+            result[:, LEAN] += 0.7 * smoothed(beat, 0.1 * fps)
     return result
 
 

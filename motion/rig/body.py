@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Final
 
 import numpy as np
 
@@ -15,7 +16,10 @@ from .hands import PALM_AND_FINGER_CM, Hand, bind_hand, bind_wrist, hand_length
 from .patches import Patch, sample
 from .skeleton import Skeleton
 from .space import Space
+from .transform import STILL, Move
 from .volumes import Hull, Place, fit_hull, fit_places, outermost, trunk_bones, trunk_points
+
+_UPRIGHT: Final = np.cos(np.radians(12))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +59,16 @@ class Body:
         return self.space.index(name) if (name := (self.bones.hips, *self.bones.spine)[-1]) else None
 
     @cached_property
+    def stance(self) -> Move:
+        """Stands the figure up if its rest pose leans, as after importing a file saved in mid-jump."""
+        axes = self.space.axes
+        square = np.eye(3)[np.abs(axes).argmax(1)] * np.sign(axes)
+        leans = max(np.abs(axes[1]).max(), np.abs(self.bones.up).max()) < _UPRIGHT
+        if not leans or not self.bones.hips or abs(np.linalg.det(square)) < 0.5:
+            return STILL
+        return STILL.child((axes @ square.T)[None], self.space.head(self.bones.hips))
+
+    @cached_property
     def _trunk_points(self) -> Array:
         return trunk_points(self.space, self.bones)
 
@@ -73,12 +87,17 @@ class Body:
 
     def _hand_bones(self, side: Side) -> list[int]:
         hand = self.hands[side]
-        tops = [hand.bone, *(bone for digit in hand.digits.values() for bone in (digit.metacarpal, *digit.bones))]
+        tops = [
+            hand.bone,
+            *(bone for digit in hand.digits.values() for bone in (digit.metacarpal, *digit.bones)),
+        ]
         return [bone for top in tops if top is not None for bone in self.space.family(top)]
 
     def hand_skin(self, side: Side) -> Patch:
         if (side, "own") not in self._patches:
-            self._patches[side, "own"] = sample(self.space, self._hand_bones(side), 0.7 * self.hands[side].scale)
+            self._patches[side, "own"] = sample(
+                self.space, self._hand_bones(side), 0.7 * self.hands[side].scale
+            )
         return self._patches[side, "own"]
 
     def touched_skin(self, side: Side, place: str) -> Patch:
@@ -98,7 +117,7 @@ def _arm_places(space: Space, arm: Arm, hand: Hand) -> dict[str, Place]:
     centre, radius = hand.wrist + hand.frame @ hand.palm[0, :3] * hand.scale, hand.palm[0, 3] * hand.scale
     palmar = hand.frame[:, 2]
     along = unit(hand.wrist - space.heads[arm.lower])
-    middle = hand.wrist - 0.35 * arm.lengths[1] * along
+    middle = hand.wrist - 0.3 * arm.lengths[1] * along
     skin = space.skin([arm.lower, *(bone for bone, _ in arm.twists)])
     top = arm.rest_lower[:, 0]
     bone = min(((arm.lower, 0.0), *arm.twists), key=lambda twist: abs(twist[1] - 0.5))[0]

@@ -42,7 +42,9 @@ def _mixes(points: Array, triangles: NDArray[np.int64], spacing: float) -> tuple
     return np.repeat(triangles, counts, axis=0), np.column_stack([shares, 1 - shares.sum(-1)])
 
 
-def sample(space: Space, bones: list[int], spacing: float, near: Array | None = None, within: float = 0) -> Patch:
+def sample(
+    space: Space, bones: list[int], spacing: float, near: Array | None = None, within: float = 0
+) -> Patch:
     """The skin that these bones move most, with points about `spacing` apart; only that `within` of `near`."""
     skin, points = space.skeleton.skin, space.points
     if skin is None or skin.triangles is None or skin.carriers is None or skin.weights is None:
@@ -56,7 +58,9 @@ def sample(space: Space, bones: list[int], spacing: float, near: Array | None = 
     vertices = np.concatenate([np.repeat(np.flatnonzero(chosen)[:, None], 3, 1), vertices])
     shares = np.concatenate([np.full((int(chosen.sum()), 3), 1 / 3), shares])
     places = np.einsum("kv,kvc->kc", shares, points[vertices])
-    kept = np.unique(np.floor(places / spacing).astype(np.int64) @ [1 << 40, 1 << 20, 1], return_index=True)[1]
+    kept = np.unique(np.floor(places / spacing).astype(np.int64) @ [1 << 40, 1 << 20, 1], return_index=True)[
+        1
+    ]
     if near is not None:
         kept = kept[length(places[kept] - near) < within]
     vertices, shares = vertices[kept], shares[kept]

@@ -28,8 +28,14 @@ def surface(reach: Reach, name: str, moves: Mapping[int, Move]) -> tuple[Array, 
     return move(place.point), rotate(move.turn, place.normal)
 
 
+def _fingertips(reach: Reach) -> slice:
+    """The index and middle fingertips among the hand's spheres."""
+    first = len(reach.rig.palm) + 3 * ("thumb" in reach.rig.digits) + 2
+    return slice(first, first + 4, 3) if reach.rig.digits.keys() - {"thumb"} else slice(-1, None)
+
+
 def touch(reach: Reach, moves: Mapping[int, Move], fps: float) -> None:
-    """Move the hand until its nearest point lies on each place. It keeps any quick sliding that it had."""
+    """Move the hand until its palm or fingertips lie on each place. It keeps any quick sliding that it had."""
     frames = np.arange(len(reach.goal))
     for (name, with_palm), weight in reach.motion.touches.items():
         firm = np.flatnonzero(weight >= FIRM * weight.max()) if weight.max() > 0.5 else []
@@ -38,7 +44,13 @@ def touch(reach: Reach, moves: Mapping[int, Move], fps: float) -> None:
             continue
         point, normal = (np.broadcast_to(each, reach.goal.shape)[firm] for each in found)
         centres, radii = reach.spheres()
-        used = slice(len(reach.rig.palm) if with_palm else None)
+        used = (
+            slice(len(reach.rig.palm))
+            if with_palm
+            else slice(None)
+            if name == "midline"
+            else _fingertips(reach)
+        )
         offsets = centres[firm, used] - point[:, None]
         gaps = dot(offsets, normal[:, None]) - radii[used]
         nearest = np.exp(-(gaps - gaps.min(-1, keepdims=True)) / (9.0 if with_palm else 0.5))

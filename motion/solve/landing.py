@@ -56,7 +56,9 @@ def _heights(points: NDArray[np.float32]) -> NDArray[np.float32]:
 def _sampled(weight: Array, fps: float) -> NDArray[np.intp]:
     """The frames to measure: all of a hand's arrival and leaving, and 15 a second of a steady touch."""
     steady = np.convolve(weight >= FIRM, np.ones(3), "full")[1:-1] == 3
-    return np.flatnonzero((weight > _NEAR) & (~steady | (np.arange(len(weight)) % max(1, int(fps / 14)) == 0)))
+    return np.flatnonzero(
+        (weight > _NEAR) & (~steady | (np.arange(len(weight)) % max(1, int(fps / 14)) == 0))
+    )
 
 
 def _lift(

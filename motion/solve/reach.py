@@ -18,6 +18,7 @@ from ..rotations import about, rotate, transposed
 from .digits import spheres
 
 _CLAVICLE_SHARE: Final = 0.1  # of the upper arm's elevation
+_SHRUG: Final = 15.0
 
 
 @dataclass(eq=False)
@@ -44,7 +45,9 @@ class Reach:
             )
             settled = heads[self.arm.clavicle] + lower @ (settled - heads[self.arm.clavicle])
             raised = 0.16 * np.logaddexp(0, (channels[:, 1] + 26) / 6) * 6 + self.shrug
+            raised += _SHRUG * channels[:, channel.SHRUG]
             ahead = 0.12 * np.logaddexp(0, (channels[:, 2] - 26) / 6) * 6
+            ahead += 0.8 * np.logaddexp(0, (11 - channels[:, 0]) / 3) * 3 * np.clip(channels[:, 2] / 15, 0, 1)
             turn = about(1, -self.arm.mirror[0] * ahead) @ about(2, self.arm.mirror[0] * raised) @ lower
             self.base = self.chest.child(self.chest.turn @ turn, heads[self.arm.clavicle])
             self.moves[self.arm.clavicle] = self.base
@@ -85,7 +88,13 @@ class Reach:
         """A copy that holds only these frames."""
         motion = ArmMotion(self.motion.channels[frames], {})
         part = Reach(
-            self.body, self.side, motion, self.hand[frames], self.chest.at(frames), self.heading[frames], self.shrug[frames]
+            self.body,
+            self.side,
+            motion,
+            self.hand[frames],
+            self.chest.at(frames),
+            self.heading[frames],
+            self.shrug[frames],
         )
         part.goal, part.swivel, part.turn = self.goal[frames], self.swivel[frames], self.turn[frames]
         part.solve()
