@@ -19,6 +19,7 @@ MODULES: Final = (
     "properties.settings",
     "properties.scene",
     "properties.matching",
+    "properties.game",
     "operators.characters",
     "operators.personality",
     "operators.generate",
@@ -31,6 +32,7 @@ MODULES: Final = (
     "operators.output",
     "operators.rendering",
     "operators.matching",
+    "operators.game",
     "panels.main",
     "panels.style",
     "panels.take",
@@ -39,6 +41,7 @@ MODULES: Final = (
     "panels.presets",
     "panels.output",
     "panels.matching",
+    "panels.game",
 )
 
 _undo = ExitStack()

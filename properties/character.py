@@ -33,6 +33,10 @@ def why_unusable(context: Any) -> str | None:
         return "Add a character, or import one with an armature"
     if armature.library is not None:
         return "This armature is linked. Make a library override of it"
+    if armature.override_library and armature.override_library.is_system_override:
+        return "This override is not editable. Use Library Override > Make > Selected in the Outliner"
+    if context.window_manager.mien_game.playing:
+        return "Stop the guiding game first"
     if armature.mode == "EDIT":
         return "Leave Edit Mode first"
     return None

@@ -1,5 +1,6 @@
 """The guiding game's props: a floor, a ring on the spot, and a pawn for the user."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, Final
 
@@ -7,7 +8,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ..behavior.agent.floor import HEIGHTS, Floor, Position
+from ..behavior.agent.floor import Floor, Position
 from ..behavior.agent.scenario import Scenario
 from ..motion.anatomy import Array
 from ..motion.cues import Track
@@ -30,7 +31,7 @@ _SHAPES: Final = {
 
 
 def prop(scene: Any, role: str) -> Any:
-    """The scene's `floor`, `spot` or `user`, or None."""
+    """The scene's `floor`, `spot`, `user` or `camera`, or None."""
     return next((each for each in scene.objects if each.get(_ROLE) == role), None)
 
 
@@ -65,9 +66,6 @@ def _put(scene: Any, role: str, floor: Floor, place: Sequence[float], size: floa
     upright = Vector((0, 0, 1)).rotation_difference(Vector(floor.axes[2].tolist()))
     origin = floor.to_world(np.array([*place, 0.0])).tolist()
     made.matrix_world = Matrix.LocRotScale(origin, upright, [size * float(length(floor.axes[2]))] * 3)
-    made.lock_location = (
-        np.abs(floor.axes[2]) > 0.99 * length(floor.axes[2])
-    ).tolist()  # dragged on the floor
     return made
 
 
@@ -78,26 +76,28 @@ def _unkey(obj: Any) -> None:
         bpy.data.actions.remove(action)
 
 
+def _reach(scenario: Scenario) -> float:
+    return max(2.2, math.hypot(*scenario.spot), math.hypot(*scenario.user[:2]))
+
+
+def disc(scenario: Scenario) -> tuple[tuple[float, float], float]:
+    """The centre and radius of the floor that is drawn."""
+    return (0.0, 0.7 * _reach(scenario)), 1.35 * _reach(scenario)
+
+
 def build(scene: Any, floor: Floor, scenario: Scenario) -> Any:
     """Add the props, or put the existing ones back at the start. Returns the pawn."""
-    reach = max(np.hypot(*scenario.spot), np.hypot(*scenario.user[:2]))
-    _put(scene, "floor", floor, (0.0, 0.55 * reach), 1.25 * reach)
+    _put(scene, "floor", floor, *disc(scenario))
     _put(scene, "spot", floor, scenario.spot, scenario.radius)
     return _put(scene, "user", floor, scenario.user[:2], scenario.user.height)
 
 
 def clear(scene: Any) -> None:
-    for each in filter(None, [prop(scene, role) for role in _SHAPES]):
+    for each in [each for each in scene.objects if _ROLE in each]:
         _unkey(each)
-        mesh = each.data
-        blocks = [mesh, *(m for m in mesh.materials if m and m.users == 1)] if mesh.users == 1 else []
-        bpy.data.batch_remove([each, *blocks])
-
-
-def position(pawn: Any, floor: Floor) -> Position:
-    """Where the pawn has been dragged to. Its scale is the user's height."""
-    x, y, _ = floor.from_world(np.array(pawn.matrix_world.translation)).tolist()
-    return Position(x, y, float(np.clip(pawn.matrix_world.to_scale().z / length(floor.axes[2]), *HEIGHTS)))
+        materials = [slot.material for slot in each.material_slots if slot.material]
+        unshared = [block for block in (each.data, *materials) if block.users == 1]
+        bpy.data.batch_remove([each, *(unshared if each.data.users == 1 else ())])
 
 
 def _placement(floor: Floor, positions: Array) -> tuple[Array, Array]:
@@ -126,9 +126,9 @@ def key(pawn: Any, floor: Floor, user: Track, first: int, fps: float) -> None:
 
 def overview(floor: Floor, scenario: Scenario) -> Framing:
     """A view from behind the user. It depends on the scenario alone, so all its runs share it."""
-    reach = max(2.5, np.hypot(*scenario.spot), np.hypot(*scenario.user[:2]))
-    position, target = floor.to_world(np.array([[0.0, 2.3 * reach, 0.9 * reach], [0.0, 0.4 * reach, 0.7]]))
-    return framing.look_at(position.tolist(), target.tolist(), 33.0, floor.axes[2].tolist())
+    reach = _reach(scenario)
+    position, target = floor.to_world(np.array([[0.0, 4.2 * reach, 1.15 * reach], [0.0, 0.6 * reach, 0.8]]))
+    return framing.look_at(position.tolist(), target.tolist(), 22.0, floor.axes[2].tolist())
 
 
 def add_camera(scene: Any, view: Framing) -> None:
@@ -137,4 +137,5 @@ def add_camera(scene: Any, view: Framing) -> None:
     lens.clip_start, lens.clip_end = view["near"], 1000 * view["near"]
     scene.camera = bpy.data.objects.new("Mien game", lens)
     scene.camera.matrix_world = Matrix(framing.camera_matrix(view).tolist())
+    scene.camera[_ROLE] = "camera"
     scene.collection.objects.link(scene.camera)

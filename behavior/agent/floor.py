@@ -7,7 +7,7 @@ import numpy as np
 
 from ...motion.anatomy import Array
 from ...motion.rig.body import Body
-from ...motion.rotations import length, unit
+from ...motion.rotations import dot, length, unit
 
 FARTHEST: Final = 50.0  # metres from the character; beyond that, a position is in another unit
 HEIGHTS: Final = (0.2, 2.6)
@@ -51,4 +51,4 @@ class Floor:
         return self.origin + points @ self.axes
 
     def from_world(self, points: Array) -> Array:
-        return (points - self.origin) @ np.linalg.inv(self.axes)
+        return (points - self.origin) @ self.axes.T / dot(self.axes, self.axes)

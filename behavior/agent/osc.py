@@ -1,5 +1,6 @@
 """The user's position over Open Sound Control on UDP. Nothing listens until a Tracker is made."""
 
+import ipaddress
 import re
 import socket
 import struct
@@ -26,6 +27,13 @@ def endpoint(text: str) -> tuple[str, int]:
     if not (port.isdecimal() and len(port) < 6 and 0 < int(port) < 65_536):
         raise MienError(f"'{text}' is not a port, such as 9000, nor a host and port, such as 0.0.0.0:9000.")
     return host.strip("[]") or LOOPBACK, int(port)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
 
 
 def _messages(packet: bytes, depth: int = 0) -> Iterator[bytes]:

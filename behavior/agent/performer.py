@@ -6,7 +6,7 @@ arrives, the emotion strays from its forecast, or the stretch runs out.
 """
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Final
 
@@ -22,7 +22,7 @@ from ...motion.plan.performance import Performance, Plan, perform
 from ...motion.plan.strokes import Manner, sampled
 from ...motion.rig.body import Body
 from ...motion.rotations import dot, from_quaternion, to_quaternions, unit
-from ...motion.solve.pose import solve
+from ...motion.solve.pose import BoneMotion, Pose, solve
 from ..direction import cue_end
 from .emotion import Emotion
 
@@ -74,8 +74,16 @@ def _tail(performance: Performance, first: int) -> Performance:
 
 
 class Performer:
-    def __init__(self, body: Body, manner: Manner, forecast: Callable[[float], Track]) -> None:
-        self._body, self._manner, self._forecast = body, manner, forecast
+    """`steer` gives the bones that make the rig take a pose, which on a control rig are its controls."""
+
+    def __init__(
+        self,
+        body: Body,
+        manner: Manner,
+        forecast: Callable[[float], Track],
+        steer: Callable[[Pose], Mapping[str, BoneMotion]] = lambda pose: pose.bones,
+    ) -> None:
+        self._body, self._manner, self._forecast, self._steer = body, manner, forecast, steer
         self._cues: list[Cue] = []
         self._felt: deque[tuple[float, float, float]] = deque()  # time, valence and arousal
         self._origin, self._posture = 0, "sides"  # the take's first frame, and how it starts
@@ -131,7 +139,7 @@ class Performer:
             posture=self._posture,
         )
         performance = _tail(perform(plan), frame - self._origin)
-        bones = solve(self._body, performance).bones
+        bones = self._steer(solve(self._body, performance))
         matrices = np.tile(np.eye(4), (count, len(bones), 1, 1))
         for column, motion in enumerate(bones.values()):
             matrices[:, column, :3, :3] = motion.turn

@@ -1,4 +1,4 @@
-"""Who plays: a simulated user who reads the character's pointing, or a recorded one."""
+"""Who plays: a simulated user who reads the character's pointing, a recorded one, or a dragged one."""
 
 import math
 from collections import deque
@@ -16,11 +16,14 @@ from .floor import Position
 
 SIMULATED: Final = ("cooperative", "contrary")
 _PACE: Final = 0.55  # metres a second
+_DAWDLE, _BRISK = 0.11, 2.0
+_STEP_AWAY: Final = 1.1  # metres
 _HESITATION: Final = 0.5  # seconds from reading a point to setting off
 _STEADY_LOOKS: Final = 4
 _STEADY_DEGREES: Final = 4.0
-_IN_LINE_DEGREES: Final = 35.0  # between a pointing finger and its arm
-_MEANT: Final = (0.8, 15.0)  # metres from the character; nearer than that, an arm is only hanging
+_IN_LINE_DEGREES: Final = 28.0  # between a pointing finger and its arm
+_LIFTED_DEGREES: Final = 27.0  # an arm that is nearer to the vertical is only hanging
+_DOWN: Final = np.array([0.0, 0.0, -1.0])
 _MISJUDGED: Final = (0.06, 0.12)  # metres, and the share of the way there, as standard deviations
 
 
@@ -55,20 +58,44 @@ class Replay:
         )
 
 
+class Dragged:
+    """Walks briskly toward `goal`, which the mouse sets."""
+
+    def __init__(self, start: Position) -> None:
+        self.goal, self.latest, self._time = np.array(start[:2]), start, 0.0
+
+    def walk(self, time: float) -> Position:
+        step = _toward(np.array(self.latest[:2]), self.goal, _BRISK * max(0.0, time - self._time))
+        self.latest, self._time = Position(*step.tolist(), self.latest.height), max(time, self._time)
+        return self.latest
+
+    def position(self, time: float, look: Look) -> Position:
+        return self.walk(time)
+
+
+def _toward(place: Array, goal: Array, metres: float) -> Array:
+    return place + unit(goal - place) * min(metres, math.dist(goal, place))
+
+
 def pointed_at(arm: SeenArm) -> Array | None:
     """Where the index finger's ray meets the floor, if the arm is held as for pointing there."""
-    ray = unit(arm.fingertip - arm.knuckle)
-    if ray[2] > -0.05 or angle_between(ray, arm.wrist - arm.shoulder) > _IN_LINE_DEGREES:
+    ray, reach = unit(arm.fingertip - arm.knuckle), arm.wrist - arm.shoulder
+    lifted = reach[1] > 0 and angle_between(reach, _DOWN) > _LIFTED_DEGREES
+    if not lifted or ray[2] > -0.1 or angle_between(ray, reach) > _IN_LINE_DEGREES:
         return None
-    place = (arm.knuckle - ray * arm.knuckle[2] / ray[2])[:2]
-    return place if _MEANT[0] < math.hypot(*place) < _MEANT[1] else None
+    return (arm.knuckle - ray * arm.knuckle[2] / ray[2])[:2]
 
 
 class Simulated:
-    """Knows nothing of the scenario but where to start. The contrary one walks away from what is shown."""
+    """Knows nothing of the scenario but where to start.
+
+    The cooperative one walks to where it judges a point to aim. The contrary one walks the other way, and
+    then dawdles back to the start.
+    """
 
     def __init__(self, start: Position, seed: int, *, contrary: bool) -> None:
-        self._place, self._height = np.array(start[:2]), start.height
+        self._place = self._start = np.array(start[:2])
+        self._height, self._pace = start.height, _PACE
         self._contrary, self._random = contrary, stream(seed, "user")
         self._goal, self._sets_off, self._time = self._place.copy(), 0.0, 0.0
         self._rays: deque[Array] = deque(maxlen=_STEADY_LOOKS)
@@ -79,9 +106,11 @@ class Simulated:
         if shown is not None:
             self._goal = self._elsewhere(shown) if self._contrary else self._judged(shown)
             self._sets_off = time + _HESITATION
-        way = self._goal - self._place
-        walked = _PACE * max(0.0, time - max(self._time, self._sets_off))
-        self._place, self._time = self._place + unit(way) * min(walked, math.hypot(*way)), time
+            self._pace = _PACE
+        elif self._contrary and math.dist(self._place, self._goal) < 1e-6:
+            self._goal, self._pace = self._start, _DAWDLE
+        walked = self._pace * max(0.0, time - max(self._time, self._sets_off))
+        self._place, self._time = _toward(self._place, self._goal, walked), time
         return Position(float(self._place[0]), float(self._place[1]), self._height)
 
     def _read(self, arms: Sequence[SeenArm]) -> Array | None:
@@ -103,6 +132,5 @@ class Simulated:
         return shown + self._random.normal(0, error, 2)
 
     def _elsewhere(self, shown: Array) -> Array:
-        """The place furthest from `shown`, among a few on the other half of the floor that are a walk away."""
-        places = self._random.uniform((0.3, 1.3), (2.4, 3.8), (4, 2)) * (-1 if shown[0] > 0 else 1, 1)
-        return max(places, key=lambda place: (math.dist(place, self._place) > 1, math.dist(place, shown)))
+        away = unit(unit(self._start - shown) + self._random.uniform(-0.3, 0.3, 2))
+        return self._start + min(_STEP_AWAY + math.dist(self._place, self._start), 1.5 * _STEP_AWAY) * away

@@ -37,8 +37,11 @@ class Space:
 
     def from_world(self, points: Array) -> Array:
         """World points, with the armature object where it was when it was read."""
-        inverse = np.linalg.inv(self.skeleton.world)
-        return self.from_armature(points @ inverse[:3, :3].T + inverse[:3, 3])
+        return self.from_armature(points @ self._inverse[:3, :3].T + self._inverse[:3, 3])
+
+    @cached_property
+    def _inverse(self) -> Array:
+        return np.linalg.inv(self.skeleton.world)
 
     def moves(self, matrices: Array) -> Move:
         """Movements given as (n, 4, 4) matrices in the armature's space. Their scaling is left out."""

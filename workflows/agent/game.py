@@ -21,7 +21,7 @@ from ...presets import store
 from ...presets.errors import MienError
 from ...presets.format import number
 from ...scene.puppet import Puppet
-from ...scene.rig import binding
+from ...scene.rig import binding, controls
 from .. import planning
 
 
@@ -57,6 +57,15 @@ def _landmarks(body: Body, side: Side) -> list[tuple[int, Array]]:
     return [(arm.upper, heads[arm.upper]), (palm, hand.wrist), *ends]
 
 
+def _carried_landmarks(body: Body) -> tuple[list[str], Array]:
+    """For all arms: the bones' names, and each point in its bone's own space, (n, 4)."""
+    space, marks = body.space, [mark for side in body.arms for mark in _landmarks(body, side)]
+    rest = np.array([point for _, point in marks]) @ space.axes / space.scale + space.origin
+    inverses = np.linalg.inv(space.skeleton.local[[bone for bone, _ in marks]])
+    names = [space.skeleton.names[bone] for bone, _ in marks]
+    return names, np.einsum("nij,nj->ni", inverses, np.column_stack([rest, np.ones(len(rest))]))
+
+
 class Game:
     """`advance` decides, `show` poses the rig, and `close` puts the earlier pose back.
 
@@ -77,7 +86,7 @@ class Game:
         if take.seconds is not None:
             scenario = replace(scenario, seconds=number(take.seconds, "A game's seconds", 1, LONGEST_SECONDS))
         self.take, self.user, self.time = personality(take), user, 0.0
-        self._body = body = bound(armature)
+        body = bound(armature)
         self.floor, self.record = Floor.under(body), Record(scenario)
         self._recording = recording
         manner = Manner(
@@ -88,10 +97,17 @@ class Game:
             sides=tuple(body.hands),
         )
         self.agent = Agent(scenario, traits_of(take), manner.style, self.floor, take.seed)
-        self._performer = Performer(body, manner, self.agent.forecast)
+        rigging = controls.find(armature, body.bones)
+        self._performer = Performer(
+            body,
+            manner,
+            self.agent.forecast,
+            lambda pose: controls.steer(armature, body, pose, rigging).bones,
+        )
         self._puppet = Puppet(armature, eye_bones=bool(body.bones.eyes))
         self._loaded: Stretch | None = None
-        self._marks = [mark for side in body.arms for mark in _landmarks(body, side)]
+        self._world = body.space.skeleton.world
+        self._carriers, self._marks = _carried_landmarks(body)
 
     def __enter__(self) -> "Game":
         return self
@@ -117,7 +133,7 @@ class Game:
             if self._recording:
                 self.record.add(self.time, position, agent.emotion, agent.state, cues)
         self.record.outcome = agent.outcome or self.record.outcome
-        self.time = max(self.time, min(time, agent.time - 0.5 / FPS if self.over else time))
+        self.time = self.time if self.over else max(self.time, time)
 
     def finish(self) -> Record:
         """Play to the end, as fast as it goes."""
@@ -139,10 +155,6 @@ class Game:
             return []
         self.show()
         bpy.context.view_layer.update()
-        space, skeleton = self._body.space, self._body.space.skeleton
-        bones = [bone for bone, _ in self._marks]
-        moves = skeleton.world @ self._puppet.joints([skeleton.names[bone] for bone in bones])
-        moves = moves @ np.linalg.inv(skeleton.local[bones])
-        rest = np.array([point for _, point in self._marks]) @ space.axes / space.scale + space.origin
-        seen = self.floor.from_world(np.einsum("nij,nj->ni", moves[:, :3, :3], rest) + moves[:, :3, 3])
+        joints = np.einsum("nij,nj->ni", self._puppet.joints(self._carriers), self._marks)
+        seen = self.floor.from_world((joints @ self._world.T)[:, :3])
         return [SeenArm(*arm) for arm in seen.reshape(-1, len(SeenArm._fields), 3)]

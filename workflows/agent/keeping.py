@@ -11,7 +11,7 @@ from ...behavior.agent import plot
 from ...behavior.agent.emotion import Temperament
 from ...behavior.agent.floor import Floor
 from ...behavior.agent.record import Record
-from ...behavior.bml.writing import write_bml
+from ...behavior.bml.writing import format_bml
 from ...behavior.direction import Direction
 from ...behavior.take import Take
 from ...motion.cues import FaceCue
@@ -46,6 +46,22 @@ def key_game(armature: bpy.types.Object, take: Take, record: Record, *, props: b
     return result
 
 
+def _named(stem: Path, kind: str) -> Path:
+    return stem.with_name(f"{stem.name}.{kind}")
+
+
+def write_logs(take: Take, record: Record, stem: Path, formats: Collection[str] = LOGS) -> list[Path]:
+    texts = {
+        "bml": lambda: format_bml(record.cues),
+        "svg": lambda: plot.svg(record, stem.name, Temperament.of(traits_of(take)).threshold),
+        "csv": record.as_csv,
+    }
+    kinds = [kind for kind in LOGS if kind in formats]
+    for kind in kinds:
+        write_text(_named(stem, kind), texts[kind]())
+    return [_named(stem, kind) for kind in kinds]
+
+
 def keep(
     armature: bpy.types.Object,
     take: Take,
@@ -61,17 +77,12 @@ def keep(
 
     All but the LOGS key the scene. With a `camera`, the clip shows the character alone.
     """
-    files = {kind: stem.with_name(f"{stem.name}.{kind}") for kind in FORMATS if kind in formats}
-    if "csv" in files:
-        write_text(files["csv"], record.as_csv())
-    if "bml" in files:
-        write_bml(files["bml"], record.cues)
-    if "svg" in files:
-        write_text(files["svg"], plot.svg(record, stem.name, Temperament.of(traits_of(take)).threshold))
+    logs = write_logs(take, record, stem, formats)
+    files = {kind: _named(stem, kind) for kind in FORMATS if kind in formats and kind not in LOGS}
     warnings: list[str] = []
-    if files.keys() - set(LOGS):
+    if files:
         warnings += key_game(armature, take, record, props=camera is None).warnings
-    for kind in (kind for kind in files if kind not in ("mp4", *LOGS)):
+    for kind in (kind for kind in files if kind != "mp4"):
         export(armature, files[kind])
     if "mp4" in files:
         view = playground.overview(Floor.under(bound(armature)), record.scenario)
@@ -84,4 +95,4 @@ def keep(
             engine,
             progress=lambda done, count: show(meter.read({"": done / count})),
         )
-    return list(files.values()), warnings
+    return [*files.values(), *logs], warnings
