@@ -45,7 +45,9 @@ def _warnings(plan: Plan) -> list[str]:
     if settings.consent == wording.CONSENT:
         warnings.append("The consent text is Mien's stand-in. Put your own in the study's [survey] table.")
     if settings.save == "download":
-        warnings.append("Participants will download their answers. To collect them online, use --save.")
+        warnings.append("On a web host, participants download their answers. To collect them, use --save.")
     if settings.save != "jatos" and (settings.order == "counterbalanced" or len(plan.groups) > 1):
-        warnings.append("Groups and orders are drawn at random, unless links count up: ?slot=0, ?slot=1, …")
+        warnings.append(
+            "On a web host, groups and orders are random unless links count up: ?slot=0, ?slot=1, …"
+        )
     return warnings

@@ -40,7 +40,7 @@ WORDS: Final = {
     "first_video": "Video A",
     "second_video": "Video B",
     "play_failed": "This browser could not play the video. Try again, or open your link in another browser.",
-    "locked": "You can answer once you have watched to the end.",
+    "locked": "Watch to the end, then answer.",
     "unlocked": "You can answer now.",
     "unanswered": "Please answer this question.",
     "optional": "(optional)",

@@ -26,7 +26,7 @@ _RATING_TRIAL: Final = "slider|likert|rating|survey(?!-text)"
 
 
 def is_bookkeeping(column: str) -> bool:
-    return bool(_BOOKKEEPING.fullmatch(fold(column)))
+    return bool(_BOOKKEEPING.fullmatch(fold(column))) or fold(column) in map(fold, _IDS)
 
 
 def unpack(table: Table, subject: str | None, log: Log) -> tuple[Table, bool]:

@@ -27,7 +27,7 @@ def datasets(table: Table, plan: Plan, options: Options, log: Log) -> list[Datas
         scale = Options(scale=(1, len(question.labels)), labels=tuple(question.labels) * all(question.labels))
         rows[question.name] = answers.numbers(table, [question.name], scale, log)[question.name]
     rows[_COUNTS] = answers.numbers(table, _COUNTS, Options(), log)
-    rows = _attentive(_one_session_each(rows, log), plan, log)
+    rows = _attentive(_one_session_each(rows, plan, log), plan, log)
     settings = plan.settings
     if settings.task == "tipi":
         rows = inventory.scored(rows, log)
@@ -80,22 +80,24 @@ def _readable(table: Table, plan: Plan, log: Log) -> Table:
     return table.with_rows(log.keep_most_real(log.drop(rows, unknown, "not a clip of this study")))
 
 
-def _one_session_each(rows: pd.DataFrame, log: Log) -> pd.DataFrame:
+def _one_session_each(rows: pd.DataFrame, plan: Plan, log: Log) -> pd.DataFrame:
+    """A participant's first finished session in each experiment."""
     rows = log.drop(rows, rows.duplicated(["session", "page"]), "saved twice")
     rows = log.drop(rows, rows.groupby("session")["page"].transform("size") < rows["pages"], "did not finish")
-    first = rows.sort_values("started", kind="stable").groupby(PARTICIPANT)["session"].first()
-    return log.drop(rows, rows["session"] != rows[PARTICIPANT].map(first), "took part a second time")
+    experiment = rows[CLIP].map({clip.name: clip.experiment for clip in plan.manifest.clips})
+    sessions = rows.sort_values("started", kind="stable").groupby([PARTICIPANT, experiment])["session"]
+    return log.drop(rows, ~rows["session"].isin(sessions.first()), "took part a second time")
 
 
 def _attentive(rows: pd.DataFrame, plan: Plan, log: Log) -> pd.DataFrame:
     def without(failed: pd.Series, reason: str) -> pd.DataFrame:
-        return log.drop(rows, rows[PARTICIPANT].isin(failed.index[failed]), reason)
+        return log.drop(rows, rows["session"].isin(failed.index[failed]), reason)
 
     wrong = rows["attention_asked"].notna() & (rows["attention_asked"] != rows["attention_given"])
-    rows = without(wrong.groupby(rows[PARTICIPANT]).any(), "failed an attention check")
+    rows = without(wrong.groupby(rows["session"]).any(), "failed an attention check")
     if plan.settings.task == "similarity":
         catches = rows[rows[CLIP].isin([clip.name for clip in plan.manifest.clips if clip.catch])]
-        given = catches.groupby(PARTICIPANT)["dissimilarity"]
+        given = catches.groupby("session")["dissimilarity"]
         highest, spread = plan.settings.catch_max, plan.settings.catch_spread
         rows = without(given.max() > highest, f"rated a catch trial above {highest}")
         rows = without(given.max() - given.min() > spread, f"catch trials more than {spread} points apart")

@@ -54,10 +54,14 @@ def _stimuli(manifest: Manifest, analysis: Analysis) -> str:
     if characters and cameras:
         shown = listing([f"“{name}”" for name in characters], "or")
         sentences.append(f"They showed the character {shown} from the {listing(cameras, 'or')} view.")
+    designs: dict[str, list[str]] = {}
     for name, factors in manifest.experiments.items():
         if factors and name in {clip.experiment for clip in clips}:
             varied = listing([f"{factor} ({', '.join(levels)})" for factor, levels in factors.items()])
-            sentences.append(f"The {f'{name} experiment' if len(rated) > 1 else 'study'} varied {varied}.")
+            designs.setdefault(varied, []).append(name)
+    for varied, names in designs.items():
+        who = f"{listing(names)} experiment{'s' * (len(names) > 1)}" if len(rated) > 1 else "study"
+        sentences.append(f"The {who} varied {varied}.")
     if (seeds := len({clip.seed for clip in clips if not clip.catch})) > 1:
         sentences.append(f"Each condition was made with {seeds} random seeds, whose ratings were averaged.")
     return " ".join(sentences)
@@ -78,16 +82,18 @@ def _procedure(plan: Plan) -> str:
     ]
     if own := [f"“{question.text}”" for question in settings.questions if question.ask == "clip"]:
         sentences.append(f"They were {'' if settings.task == 'own' else 'also '}asked {listing(own)}.")
+    if settings.between:
+        sentences.append(f"Each saw one level of {listing(settings.between)}.")
+    if settings.average_over:
+        sentences.append(f"Their ratings were averaged over the factor {listing(settings.average_over)}.")
     if settings.targets:
         sentences.append(
             f"The target was {listing(list(settings.targets.values()), 'or')}, between subjects."
         )
     if settings.self_tipi:
         sentences.append("Before the clips they completed the inventory about themselves.")
-    if settings.attention_checks:
-        sentences.append(
-            f"Up to {counted(settings.attention_checks, 'page')} held an instructed-response check."
-        )
+    if checks := min(settings.attention_checks, max(len(group.pages) for group in plan.groups)):
+        sentences.append(f"Attention was checked on {counted(checks, 'page')} by an instructed response.")
     if settings.task == "similarity" and any(clip.catch for clip in plan.manifest.clips):
         sentences.append(
             "Catch trials, one of them last, compared an animation with itself; participants were excluded "

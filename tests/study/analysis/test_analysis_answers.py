@@ -54,6 +54,12 @@ def test_an_excluded_participant_is_listed_and_changes_nothing(study, change, re
     assert outcome(analysis) == pytest.approx(outcome(analyse(rows[2:])))
 
 
+def test_someone_may_take_part_in_each_experiment(study):
+    rows, analyse = study(experiments={"motions": TWO, "poses": {"pose": ["flat", "fist"]}})
+    analysis = analyse([row | {"participant": f"p{int(row['slot']) // 2}"} for row in rows])
+    assert ([each.participants for each in analysis.experiments], reasons(analysis)) == ([3, 3], {})
+
+
 def test_a_save_that_arrived_twice_counts_once(study):
     rows, analyse = study()
     analysis = analyse(rows + rows[:2])

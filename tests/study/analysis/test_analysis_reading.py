@@ -130,6 +130,10 @@ def test_columns_that_were_not_used_as_expected_are_noted(read):
     assert "not scored" in " ".join(read(to_csv([tipi.COLUMNS[:9], [4] * 9])).log.notes)
 
 
+def test_a_second_id_is_no_rating(read):
+    assert list(measures(read("participant,Worker ID,age,q\na,4711,30,1\nb,815,41,2\n"))) == ["q"]
+
+
 def test_psychopy_sliders_are_read_once_and_without_practice(read):
     text = (
         "Practice.thisN,Trials.thisN,Slider.Response,Trials.Slider.Response,Slider.rt,psychopyVersion\n"

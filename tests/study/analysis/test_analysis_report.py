@@ -1,6 +1,7 @@
 """What `mien analyze` writes."""
 
 import html
+import re
 import shutil
 import subprocess
 import zipfile
@@ -31,6 +32,16 @@ def test_simulated_data_is_labelled_in_every_file(tmp_path, capsys):
     assert "fast > slow" in html.unescape(files["report.html"])
     for fact in ("4 video clips of 0.2 s", "speed (slow, fast)", "Williams", "30 participants", "Greenhouse"):
         assert fact in files["methods.txt"]
+
+
+def test_a_replication_shows_the_published_ordering_beside_its_own(tmp_path):
+    poses = {"poses": {"pose": ["flat", "spread", "fist"]}}
+    clips = rendered(tmp_path / "clips", experiments=poses, replicates="wang-hands")
+    mien(
+        "analyze", simulated(clips, 9, "extraversion:pose=fist:+3"), "--clips", clips, "-o", tmp_path / "out"
+    )
+    page = html.unescape(texts(tmp_path / "out")["report.html"])
+    assert re.search(r"<tr.*fist > {flat, spread}</td>\s*<td.*spread > flat > {rest, touching}", page)
 
 
 def test_the_archive_names_nobody(tmp_path):
