@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import bpy
-from bpy.props import BoolProperty, StringProperty
+from bpy.props import BoolProperty
 
 from ..presets.errors import MienError
 from ..properties import character
-from ..properties.declaring import path_of, with_properties
+from ..properties.declaring import path_of, path_property, with_properties
 
 
 class MienOperator(bpy.types.Operator):
@@ -64,7 +64,7 @@ class Saving(MienOperator):
 
     bl_options = set()  # the scene does not change
 
-    filepath: Annotated[str, StringProperty(name="File", description="Where to write", subtype="FILE_PATH")]
+    filepath: Annotated[str, path_property("File", "Where to write")]
     check_existing: Annotated[
         bool, BoolProperty(description="Warn before overwriting a file", default=True, options={"HIDDEN"})
     ]

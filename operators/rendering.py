@@ -3,11 +3,10 @@
 from typing import TYPE_CHECKING, Annotated, Any, Final
 
 import bpy
-from bpy.props import StringProperty
 
 from ..presets.errors import MienError
 from ..properties import character
-from ..properties.declaring import path_of, with_properties
+from ..properties.declaring import path_of, path_property, with_properties
 from .base import CharacterOperator, MienOperator, Saving
 from .generate import has_keys
 
@@ -134,7 +133,7 @@ class MIEN_OT_render_study(_Rendering):
     bl_idname = "mien.render_study"
     bl_label = "Render Study"
 
-    directory: Annotated[str, StringProperty(name="Folder", description="For the clips", subtype="DIR_PATH")]
+    directory: Annotated[str, path_property("Folder", "For the clips", "DIR_PATH")]
 
     @classmethod
     def why_not(cls, context: Any) -> str | None:

@@ -12,6 +12,7 @@ _HEADINGS: Final = {
     "finger_motion": "Fingers",
     "adaptors": "Arms",
     "lean": "Body",
+    "expressiveness": "Face",
 }
 
 

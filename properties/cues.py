@@ -37,7 +37,7 @@ def _cue(item: Any, settings: Any, scene: Any) -> Cue:
     time, duration = round(item.time, 4), round(item.duration, 4) or None
     hands = None if item.hands == "auto" else item.hands
     if item.gesture:
-        hands = hands or lexicon.gesture(item.gesture).hands
+        hands = hands or (lexicon.gesture(item.gesture).hands if settings.side == "both" else settings.side)
         return GestureCue(time, item.gesture, hands, duration, item.adapted, item.variation, droppable=False)
     cue = PointCue(time, tuple(item.point), hands, duration or PointCue.hold)
     if item.target is None:

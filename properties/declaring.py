@@ -1,10 +1,10 @@
 """Blender properties that a type checker understands."""
 
 from pathlib import Path
-from typing import Annotated, TypeVar, get_args, get_origin
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import bpy
-from bpy.props import CollectionProperty
+from bpy.props import CollectionProperty, StringProperty
 
 from ..scene import compat
 
@@ -28,9 +28,13 @@ def stored(cls: _Class) -> _Class:
             "LIBRARY_OVERRIDABLE",
             *(["USE_INSERTION"] if hint.function is CollectionProperty else []),
         }
-        options = compat.RELATIVE_PATH if hint.keywords.get("subtype") == "FILE_PATH" else set()
-        hints[name] = hint.function(**{"options": options, "override": override, **hint.keywords})
+        hints[name] = hint.function(**{"options": set(), "override": override, **hint.keywords})
     return cls
+
+
+def path_property(name: str, about: str, subtype: Any = "FILE_PATH") -> Any:
+    """A path that may be relative to the .blend."""
+    return StringProperty(name=name, description=about, subtype=subtype, options=compat.RELATIVE_PATH)
 
 
 def path_of(text: str) -> Path | None:

@@ -72,6 +72,7 @@ class MienCue(bpy.types.PropertyGroup):
             name="Hand",
             description="Which hand makes it",
             items=(("auto", "Auto", "A gesture's usual hands, or the one nearer to a target", 3), *HANDS),
+            default="auto",
             update=_edited,
         ),
     ]

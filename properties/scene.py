@@ -59,7 +59,7 @@ def _curled(settings: Any, context: Any) -> None:
     if not character.why_unusable(context):
         armature = character.current(context)
         try:
-            test_curl(armature, settings.curl)
+            test_curl(armature, settings.curl, None if armature.mien.side == "both" else armature.mien.side)
         except MienError as error:
             armature.mien.notes = str(error)
 

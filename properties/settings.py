@@ -16,7 +16,7 @@ from bpy.props import (
 
 from ..presets import store
 from . import personality
-from .declaring import stored
+from .declaring import path_property, stored
 from .items import HANDS, MienCue, MienRange, MienValue
 
 VERSION: Final = 1
@@ -42,18 +42,15 @@ def _preset(kind: str, about: str, update: Any = None) -> Any:
     return StringProperty(name=kind.capitalize(), description=about, search=names, **more)
 
 
-def _file(name: str, about: str) -> Any:
-    return StringProperty(name=name, description=about, subtype="FILE_PATH")
-
-
 def _unit(name: str, about: str, **more: Any) -> Any:
     return FloatProperty(name=name, description=about, min=0, max=1, default=1, subtype="FACTOR", **more)
 
 
 def _influenced(settings: Any, _context: Any) -> None:
+    from ..scene import face
     from ..scene.rig import layer
 
-    if playing := layer.strip(settings.id_data):
+    for playing in filter(None, map(layer.strip, (settings.id_data, *face.owners(settings.id_data)))):
         layer.set_influence(playing, settings.influence)
 
 
@@ -89,11 +86,13 @@ class MienCharacter(bpy.types.PropertyGroup):
     ranges: Annotated[Any, CollectionProperty(type=MienRange, description="Masks and locks")]
     rerolls: Annotated[Any, CollectionProperty(type=MienValue, description="Seconds of re-rolled gestures")]
 
-    audio: Annotated[str, _file("Audio", "A recording. On its own, its accents place the gestures")]
-    text: Annotated[str, _file("Text", "What is said. Its meaning picks the gestures")]
-    words: Annotated[str, _file("Timings", "When each word is said: TextGrid, JSON, SRT, WebVTT or CSV")]
-    script: Annotated[str, _file("Script", "Text with gestures marked in it")]
-    bml: Annotated[str, _file("BML", "Behaviour in BML 1.0. Its targets may be the scene's objects")]
+    audio: Annotated[str, path_property("Audio", "A recording. On its own, its accents place the gestures")]
+    text: Annotated[str, path_property("Text", "What is said. Its meaning picks the gestures")]
+    words: Annotated[
+        str, path_property("Timings", "When each word is said: TextGrid, JSON, SRT, WebVTT or CSV")
+    ]
+    script: Annotated[str, path_property("Script", "Text with gestures marked in it")]
+    bml: Annotated[str, path_property("BML", "Behaviour in BML 1.0. Its targets may be the scene's objects")]
     speaker: Annotated[str, StringProperty(name="Speaker", description="Whose part to play, of several")]
     adapted: Annotated[bool, BoolProperty(name="Adapted", description="Play the script's adapted version")]
     cues: Annotated[Any, CollectionProperty(type=MienCue, description="Gestures and pointing, in time order")]

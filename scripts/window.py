@@ -86,21 +86,35 @@ def hover(x, y):
     yield from xdotool("mousemove", window().x + x, window().height - y)
 
 
-def find(operator, across=0.3):
-    """Move the mouse down the sidebar until it is over the button of `operator`."""
+def _hovered():
+    """The Python for the operator or the property under the mouse."""
+    with inside("UI"):
+        for copy in (bpy.ops.ui.copy_python_command_button, bpy.ops.ui.copy_data_path_button):
+            if copy.poll() and copy() == {"FINISHED"}:
+                return bpy.context.window_manager.clipboard.removeprefix("bpy.ops.")
+    return ""
+
+
+def find(name, across=0.3):
+    """Move the mouse down the sidebar until it is over the button of an operator or property."""
     for y in range(region().y + region().height - 30, region().y, -_ROW):
         yield from hover(region().x + int(across * region().width), y)
-        with inside("UI"):
-            if bpy.ops.ui.copy_python_command_button.poll():
-                bpy.ops.ui.copy_python_command_button()
-                if bpy.context.window_manager.clipboard.startswith(f"bpy.ops.{operator}"):
-                    return
-    raise LookupError(f"the sidebar shows no button for {operator}")
+        if _hovered().startswith(name):
+            return
+    raise LookupError(f"the sidebar shows no button for {name}")
 
 
-def click(operator, across=0.3):
-    yield from find(operator, across)
+def click(name, across=0.3):
+    yield from find(name, across)
     yield from xdotool("click", 1)
+
+
+def drag(name, pixels):
+    yield from find(name)
+    yield from xdotool("mousedown", 1)
+    for _ in range(3):
+        yield from xdotool("mousemove_relative", "--", pixels // 3, 0)
+    yield from xdotool("mouseup", 1)
 
 
 def screenshot(path, part=None, *filters):
