@@ -11,13 +11,12 @@ import numpy as np
 
 from ..presets import store
 from ..presets.errors import MienError
-from ..presets.format import Preset, choice, number, table, vector
+from ..presets.format import CATEGORIES, Preset, choice, number, table, vector
 from .anatomy import Array, Hands
 from .hand.library import shape_from
 
 ARM_CM: Final = 55.0  # shoulder to wrist
 SHOULDER_CM: Final = 18.0  # midline to shoulder
-CATEGORIES: Final = ("beat", "pointing", "metaphoric", "iconic", "emblem", "adaptor")
 OTHER_ARM: Final = ("forearm", "palm", "hand-back", "midline")
 PLACES: Final = ("cheek", "chin", "neck", "chest", "back", "hip", "thigh", "lap", *OTHER_ARM)
 MAX_KEYS: Final = 400

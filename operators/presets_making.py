@@ -5,9 +5,9 @@ from typing import Annotated, Any, Final
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
-from ..motion.lexicon import CATEGORIES
 from ..presets import store
 from ..presets.errors import MienError
+from ..presets.format import CATEGORIES
 from ..properties import character, personality, pickers
 from ..properties.declaring import with_properties
 from .base import CharacterOperator

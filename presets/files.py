@@ -3,7 +3,6 @@
 import codecs
 import json
 import os
-import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -83,7 +82,7 @@ def _unwritable(path: Path, error: OSError) -> MienError:
 
 def check_writable(path: Path) -> Path:
     """Make sure that files can be made beside `path`. Returns a free hidden path there, with its suffix."""
-    partial = path.with_name(f".partial-{secrets.token_hex(4)}{path.suffix}")
+    partial = path.with_name(f".partial-{os.urandom(4).hex()}{path.suffix}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         partial.touch()

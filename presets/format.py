@@ -16,6 +16,7 @@ from .files import MEGABYTE, parse_json, read_text
 FORMAT: Final = "mien-preset"
 VERSION: Final = 1
 KINDS: Final = ("style", "pose", "motion", "gesture", "posture", "bonemap")
+CATEGORIES: Final = ("beat", "pointing", "metaphoric", "iconic", "emblem", "adaptor")  # of gestures
 SIZE_LIMIT: Final = MEGABYTE
 DEPTH_LIMIT: Final = 12
 # In characters. A name is short enough for a menu, and for an action in Blender.
@@ -23,6 +24,8 @@ TEXT_LIMITS: Final = {"name": 60, "description": 2000, "author": 200, "license":
 _LINE: Final = 98
 # What mail, chat and word processors make of JSON's quotes, minus signs and spaces.
 _TYPOGRAPHY: Final = str.maketrans("“”„«»−\xa0\u202f", '"""""-  ', "\u200b\ufeff")
+# A comma after the last entry. Strings match too, and are put back, so that their commas stay.
+_LAST_COMMA: Final = re.compile(r'("(?:\\.|[^"\\])*+"?)|,(?=\s*[}\]])', re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ def _content(text: str, origin: object) -> Any:
         inner = text[text.find("{") : text.rfind("}") + 1]
         for repaired in (inner, inner.translate(_TYPOGRAPHY)):
             with suppress(MienError):
-                return parse_json(repaired, origin, _Pairs)
+                return parse_json(_LAST_COMMA.sub(r"\1", repaired), origin, _Pairs)
         raise
 
 
@@ -97,9 +100,11 @@ def _entries(pairs: _Pairs, origin: object) -> dict[str, Any]:
 
 
 def _text(value: object, entry: str, origin: object) -> str:
+    if value is None:
+        return ""
     if not isinstance(value, str):
         raise MienError(f"{origin}: '{entry}' must be text. Put it in double quotes.")
-    text = "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in value).strip()
+    text = "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in _whole(value)).strip()
     if len(text) > TEXT_LIMITS[entry]:
         raise MienError(f"{origin}: '{entry}' is over {TEXT_LIMITS[entry]} characters long. Shorten it.")
     return text
@@ -109,6 +114,8 @@ def parse(text: str, origin: object, path: Path | None = None) -> Preset:
     """A preset from JSON text. Its `data` is checked by the code that uses that kind."""
     if len(text.encode("utf-8", "replace")) > SIZE_LIMIT:
         raise MienError(f"{origin}: larger than a preset's limit of {SIZE_LIMIT // MEGABYTE} MB. Shorten it.")
+    if not text.strip():
+        raise MienError(f"{origin} is empty. Copy the preset again.")
     written = _content(text, origin)
     words = _plain(written, origin, lower=True)
     if not isinstance(words, dict) or words.get("format") != FORMAT:
@@ -120,15 +127,15 @@ def parse(text: str, origin: object, path: Path | None = None) -> Preset:
         raise MienError(f'{origin}: the version is {_shown(version)}. Write "version": {VERSION}.')
     table(words, f"{origin}: the preset", ("$schema", "format", "version", "kind", *TEXT_LIMITS, "data"))
     kind = choice(words.get("kind"), f"{origin}: kind", KINDS)
-    exact = _plain(written, origin, lower=False)
-    texts = {entry: _text(exact.get(entry, ""), entry, origin) for entry in TEXT_LIMITS}
+    exact = _entries(written, origin)
+    texts = {entry: _text(exact.get(entry), entry, origin) for entry in TEXT_LIMITS}
     if not key_of(texts["name"]):
         raise MienError(f"{origin}: the preset has no name. Give it one.")
     if texts["name"].rstrip("/\\.").lower().endswith(".json"):
         raise MienError(f"{origin}: a name that ends in .json would be taken for a file. Shorten it.")
     # Letter case matters only in the names of bones.
-    data = table((exact if kind == "bonemap" else words).get("data"), f"{origin}: data")
-    return Preset(kind=kind, data=data, path=path, found_in=str(origin), **texts)
+    data = _plain(exact.get("data"), origin, lower=False) if kind == "bonemap" else words.get("data")
+    return Preset(kind=kind, data=table(data, f"{origin}: data"), path=path, found_in=str(origin), **texts)
 
 
 def read(path: Path) -> Preset:

@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ...motion.anatomy import SIDES
-from ...motion.lexicon import CATEGORIES
 from ...presets import saving, store
 from ...presets.errors import MienError
-from ...presets.format import KINDS, Preset
+from ...presets.format import CATEGORIES, KINDS, Preset
 from ...presets.saving import ANSWERS, Answer, Clash
 from ...workflows.presets import checking, sharing
 from ..output import note, show, show_json

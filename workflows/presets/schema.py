@@ -8,7 +8,7 @@ from ...motion import lexicon, style
 from ...motion.anatomy import DIGITS, FINGERS, SIDES
 from ...motion.rig import mapformat
 from ...motion.rig.bonemap import LegMap
-from ...presets.format import FORMAT, KINDS, TEXT_LIMITS, VERSION
+from ...presets.format import CATEGORIES, FORMAT, KINDS, TEXT_LIMITS, VERSION
 
 Schema = dict[str, Any]
 _WORD: Final = "(out|in|up|down|forward|back)"
@@ -76,8 +76,8 @@ def _arms() -> dict[str, Schema]:
         "touch": _number("1 where the hand lies on what it touches", 0, 1),
         "shrug": _number("1 where the shoulder is drawn up", 0, 1),
     }
-    gesture = {
-        "category": {"enum": list(lexicon.CATEGORIES)},
+    gesture: dict[str, Schema] = {
+        "category": {"enum": list(CATEGORIES)},
         "meanings": {"type": "array", "items": {"type": "string"}},
         "duration": _number("Seconds that the stroke lasts", 0.1, 30),
         "hands": {"enum": [*SIDES, "both"]},
