@@ -6,14 +6,13 @@ import numpy as np
 
 from ..anatomy import FINGERS, Array
 from ..hand import model
-from ..plan.existing import find_strokes
+from ..plan.existing import RAISED, find_strokes
 from ..rotations import length
 from .catalog import MEASURES
 from .recording import Recording
 from .touching import body_gap, thumb_gap
 
 _TOUCHING_CM: Final = 0.5
-_AROUND_SECONDS: Final = 1.0  # a gesture's size is the room that it takes this long before and after its end
 _TOGETHER_SECONDS: Final = 0.3  # strokes of the two hands that end this close make one gesture
 
 
@@ -51,11 +50,12 @@ def _gestures(recording: Recording) -> dict[str, float]:
         path = (wrist - body.space.heads[arm.upper]) / recording.arm_length
         height = (wrist[:, 1] - hips) / recording.arm_length
         resting.append(height.mean())
-        for stroke in find_strokes(path, fps):
-            end, around = min(round(stroke.end * fps), len(path) - 1), round(_AROUND_SECONDS * fps)
-            ends.append(stroke.end)
-            sizes.append(float(length(np.ptp(path[max(0, end - around) : end + around + 1], axis=0))))
-            heights.append(height[end])
+        own = [stroke.end for stroke in find_strokes(path, fps)]
+        ends += own
+        heights += [height[min(round(end * fps), len(path) - 1)] for end in own]
+        if len(raised := path[path[:, 1] > RAISED]):
+            # The room that the hand uses. Single strokes would not do: a lift from rest outweighs them.
+            sizes += [length(np.diff(np.percentile(raised, (5, 95), axis=0), axis=0)[0])] * len(own)
     gestures = np.sum(np.diff(np.sort(ends), prepend=-np.inf) > _TOGETHER_SECONDS)
     return {
         "gesture_rate": float(gestures * 60 * fps / recording.count),

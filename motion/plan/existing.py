@@ -10,7 +10,7 @@ from ..rotations import length
 from .fingers import Moment
 
 STROKE_SPEED: Final = 0.45  # arm lengths a second, against the chest
-_RAISED: Final = -0.82  # a wrist lower than this many arm lengths under the shoulder hangs at rest
+RAISED: Final = -0.82  # a wrist lower than this many arm lengths under the shoulder hangs at rest
 _APART_SECONDS: Final = 0.55
 
 
@@ -28,12 +28,12 @@ def find_strokes(wrist: Array, fps: float) -> list[Moment]:
     for first, last in zip(valleys[:-1], valleys[1:], strict=True):
         burst = speed[first : last + 1]
         fast = first + np.flatnonzero(burst > 0.25 * burst.max())
-        if burst.max() < STROKE_SPEED or path[last, 1] < _RAISED:
+        if burst.max() < STROKE_SPEED or path[last, 1] < RAISED:
             continue
         start, end = fast[0] / fps, max(fast[-1] / fps, fast[0] / fps + 0.15)
         if not strokes or end - strokes[-1][1] >= _APART_SECONDS:
             strokes.append((max(start, end - 0.6, strokes[-1][1] + 0.25 if strokes else 0.0), end))
-    hanging = np.append(np.flatnonzero(path[:, 1] < _RAISED) / fps, np.inf)
+    hanging = np.append(np.flatnonzero(path[:, 1] < RAISED) / fps, np.inf)
     moments: list[Moment] = []
     for order, (start, end) in enumerate(strokes):
         following = strokes[order + 1][0] - 0.3 if order + 1 < len(strokes) else np.inf

@@ -14,6 +14,7 @@ from .settings import Setting, Settings
 from .values import Place
 
 MAX_CLIPS: Final = 5000
+MAX_FACTORS: Final = 32
 KEYS: Final = ("factors", "cells", "seeds", "clip_name", "catch_trials")
 _FIELD: Final = re.compile(r"\{([^{}]*)\}")
 _UNSAFE: Final = re.compile(r"[^\w=+.-]+")
@@ -50,6 +51,8 @@ class Design:
 
     def extended(self, table: dict[str, Any], place: Place, others: tuple[str, ...] = ()) -> "Design":
         factors = values.keyed(table.get("factors", {}), place / "factors")
+        if len(self.factors.keys() | factors.keys()) > MAX_FACTORS:
+            raise (place / "factors").error(f"an experiment may have at most {MAX_FACTORS}. Remove some.")
         return Design(
             place,
             self.settings | settings.read(table, place, (*KEYS, *others)),

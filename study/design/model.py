@@ -36,6 +36,8 @@ class Shot:
     comparison: Comparison | None = None
     cast: tuple[Storyteller, ...] = ()  # two storytellers, who tell the script of `take`
     turns: int | None = None  # ends their story early
+    game: str | Path | None = None  # the guiding game's simulated user, or a log of positions
+    scenario: Path | None = None  # that game's rules
 
 
 @dataclass(frozen=True)

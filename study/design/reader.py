@@ -1,6 +1,7 @@
 """Reading a study file."""
 
 import json
+import re
 import tomllib
 from pathlib import Path
 from typing import Any, Final
@@ -15,6 +16,7 @@ VERSION: Final = 1
 _KEYS: Final = ("version", "name", "title", "size", "fps", "engine", "survey", "experiments")
 # What word processors and web pages put in place of the characters that TOML needs.
 _TYPOGRAPHY: Final = str.maketrans("“”„‘’−–\u00a0", '"""\'\'-- ')
+_FENCE: Final = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # around text that was copied from Markdown
 
 
 def bundled() -> list[str]:
@@ -53,7 +55,7 @@ def load(source: str | Path) -> Study:
     return Study(
         name,
         _cells(table, place, name),
-        title=values.text(table["title"], place / "title") if "title" in table else "",
+        title=values.text(table["title"], place / "title") if table.get("title", "") != "" else "",
         size=_size(table.get("size", [640, 480]), place / "size"),
         engine=values.choice(ENGINES)(table.get("engine", "fast"), place / "engine"),
         survey=_survey(table.get("survey", {}), place / "survey"),
@@ -68,7 +70,7 @@ def _parse(path: Path) -> dict[str, Any]:
         try:
             table = tomllib.loads(text)
         except tomllib.TOMLDecodeError:
-            table = tomllib.loads(text.translate(_TYPOGRAPHY))
+            table = tomllib.loads(_FENCE.sub("", text.translate(_TYPOGRAPHY)))
     except tomllib.TOMLDecodeError as error:
         raise MienError(
             f"{path}: not valid TOML: {error}. Put text in quotes, write true and false in lower case, "

@@ -59,7 +59,7 @@ def fingerprint(shot: Shot) -> str:
     if take := described["take"]:
         take |= {key: store.load(kind, take[key]).data for key, kind in _PRESET_KINDS.items() if take[key]}
         take |= {k: Path(take[k]) for k in ("voice", "language") if Path(take[k] or "").is_absolute()}
-        if take["script"] or take["bml"] or take["cues"]:  # these may name any of the user's own gestures
+        if take["script"] or take["bml"] or take["cues"] or shot.game:  # these may name the user's gestures
             gestures = store.presets("gesture").items()
             take["gestures"] = {k: p.data for k, p in gestures if k not in store.bundled("gesture")}
     if shot.cast:  # installing the speech extra gives silent storytellers their voices

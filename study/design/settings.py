@@ -14,7 +14,7 @@ from ...motion.measures.errors import ERRORS
 from ...motion.style import TRAITS, VALUES
 from ...presets import store
 from ...presets.errors import MienError, suggest
-from . import values
+from . import games, values
 from .model import CAMERAS, CHARACTERS, Comparison, Shot
 from .values import Check, Place
 
@@ -69,6 +69,7 @@ def _story(value: object, place: Place) -> Path:
 
 
 _CHECKS: Final[Mapping[str, Check]] = {
+    **games.CHECKS,
     "dialogue": _story,
     "turns": values.whole(2, 10_000),
     "character": _character,
@@ -156,6 +157,7 @@ def shot(settings: Settings, fps: float) -> Shot:
         armature=given.get("armature"),
         appearance=_appearance(given, settings),
         comparison=_comparison(given, settings),
+        **games.of_shot(given, {key: setting.place for key, setting in settings.items()}),
     )
 
 
@@ -163,7 +165,7 @@ def _dialogue(settings: Settings, fps: float) -> Shot:
     """Settings outside the tables a and b hold for both storytellers."""
     for key, setting in settings.items():
         teller, _, name = key.rpartition(".")
-        if name in _NOT_IN_STORY or "." in teller:
+        if name in (*_NOT_IN_STORY, *games.CHECKS) or "." in teller:
             raise setting.place.error("cannot go with dialogue. Remove one of them.")
         if teller and name in _OF_STORY:
             raise setting.place.error("is the same for both storytellers. Move it out of a and b.")
@@ -183,7 +185,7 @@ def _dialogue(settings: Settings, fps: float) -> Shot:
 
 
 def _appearance(given: dict[str, Any], settings: Settings) -> dict[str, Any]:
-    asked = {name: given[name] for name in _APPEARANCE if name in given}
+    asked: dict[str, Any] = {name: given[name] for name in _APPEARANCE if name in given}
     if asked and given.get("character") != "human":
         raise settings[next(iter(asked))].place.error(
             'is for the bundled human. Remove it, or set character = "human".'

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,7 +34,7 @@ Check = Callable[[Any, Place], Any]
 
 def key_of(word: str) -> str:
     """Keys ignore letter case, and treat hyphens and spaces as underscores."""
-    return word.strip().lower().replace("-", "_").replace(" ", "_")
+    return unicodedata.normalize("NFKC", word).strip().lower().replace("-", "_").replace(" ", "_")
 
 
 def table(value: object, place: Place) -> dict[str, Any]:
@@ -73,6 +74,8 @@ def colour(value: object, place: Place) -> str:
 
 def number(low: float = -math.inf, high: float = math.inf) -> Callable[[object, Place], float]:
     def check(value: object, place: Place) -> float:
+        if isinstance(value, str) and re.fullmatch(r"\s*[-+]?\d+(\.\d+)?\s*", value):  # needless quotes
+            value = float(value)
         if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e300:
             raise place.error(f"must be a number, not {_shown(value)}.")
         if not low <= value <= high:

@@ -1,13 +1,15 @@
 import fnmatch
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from mien.presets.errors import MienError
-from mien.study.design import confounds, factors, reader
+from mien.study.design import confounds, factors, reader, recipes
 from mien.study.design.settings import NAMES
 
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 TWO_BY_TWO = """version = 1
 title = "Größe"
 character = "mannequin"
@@ -47,6 +49,8 @@ def test_factors_are_crossed(load):
         (TWO_BY_TWO.replace("\n", "\r\n"), "utf-8-sig"),
         (TWO_BY_TWO, "utf-16"),
         (TWO_BY_TWO, "cp1252"),
+        (f"```toml\n{TWO_BY_TWO}```\n", "utf-8"),
+        (TWO_BY_TWO.replace("= 4", '= "4"').replace("mannequin", "Ｍannequin"), "utf-8"),
         (TWO_BY_TWO.replace('"mannequin"', "“mannequin”").replace("-1", "−1"), "utf-8"),
         (TWO_BY_TWO.replace("[factors", "[Factors").replace("shape_rest", "Shape-Rest"), "utf-8"),
     ],
@@ -103,6 +107,12 @@ def test_experiments_inherit_and_override(load):
         ("script = 'nowhere.txt'", "no file 'nowhere.txt'"),
         ("clip_name = 'x'\nfactors.lean = [1, 2]", "two clips would be named 'x'"),
         ("clip_name = '{leen}'\nfactors.lean = [1, 2]", "Did you mean 'lean'"),
+        ("character = 'manequin'", "Did you mean 'mannequin'"),
+        ("camera = 'three quarters'", "Did you mean 'three-quarter'"),
+        ("build = 1", "build: is for the bundled human"),
+        ("character = 'human'\nclothes = 'red'", "must be a colour"),
+        ("error = 'jitter'", "both error and distance"),
+        ("".join(f"factors.f{n} = ['x']\n" for n in range(33)), "at most 32"),
         ("size = [641, 480]", "even"),
         ("version = 2", "Update Mien"),
         ("life = 0,5", "line 1"),
@@ -129,6 +139,7 @@ VALUES = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(table=st.dictionaries(KEYS, VALUES, max_size=2))
 def test_any_table_loads_or_is_refused(load, table):
@@ -161,3 +172,36 @@ def test_confounds(load):
         'cells = [{extraversion = 1, hands = "busy"}, {extraversion = -1, hands = "calm"}]\n' + TWO_BY_TWO
     )
     assert "always change together" in confounds.warnings(tied, equal, distinct)[0]
+
+
+def test_gemperline_has_144_questions_in_sets_of_36():
+    study = reader.load("gemperline")
+    for base in ("attention", "idle", "shrug", "small"):
+        cells = [cell for cell in study.cells if cell.experiment == base]
+        assert (len(cells), len({cell.shot.comparison for cell in cells if not cell.catch})) == (36, 32)
+        assert [cell.shot.comparison.error for cell in cells if cell.catch] == [""] * 4
+        assert {round(cell.shot.take.seconds * cell.shot.take.fps) for cell in cells} == {68}
+    assert len(study.cells) == 144
+
+
+@pytest.mark.parametrize("name", reader.bundled())
+def test_a_copy_of_a_bundled_study_is_the_same_study(tmp_path, name):
+    reader.copy(name, tmp_path / f"{name}.toml")
+    assert reader.load(tmp_path / f"{name}.toml") == reader.load(name)
+    with pytest.raises(MienError, match="already exists"):
+        reader.copy(name, tmp_path / f"{name}.toml")
+
+
+def test_a_fingerprint_follows_a_files_content_not_its_name(load, tmp_path):
+    def fingerprint(name, words):
+        (tmp_path / name).write_text(words)
+        return recipes.fingerprint(load(f"text = '{name}'").cells[0].shot)
+
+    assert fingerprint("a.txt", "Hello") == fingerprint("b.txt", "Hello") != fingerprint("b.txt", "Goodbye")
+
+
+def test_a_study_of_version_1_stays_readable():
+    study = reader.load(FIXTURES / "study-1.toml")
+    assert len(study.cells) == 8
+    assert study.cells[-1].shot.appearance == {"build": 0.6, "clothes": "#b5533c"}
+    assert study.cells[-1].shot.take.traits == {"extraversion": 1}

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from mien.presets.errors import MienError
@@ -29,6 +30,12 @@ def test_damage_is_named(tmp_path, change, message):
     path.write_text(json.dumps(json.loads(path.read_bytes()) | change))
     with pytest.raises(MienError, match=message):
         manifest.read(tmp_path)
+
+
+def test_version_1_stays_readable():
+    old = manifest.read(Path(__file__).parents[1] / "fixtures" / "manifest-1.json")
+    assert [clip.levels["pose"] for clip in old.clips] == ["wide", "again", "closed", "lax"]
+    assert old.clips[1].same_as == "wide" and old.clips[2].measures["closure"] > 0.9
 
 
 def test_a_folder_without_one_is_named(tmp_path):

@@ -12,6 +12,7 @@ import signal
 import sys
 import time
 import traceback
+from contextlib import suppress
 from pathlib import Path
 from typing import Final, NoReturn
 
@@ -32,7 +33,8 @@ class _Reporter:
         self._last = time.monotonic()
         if os.getppid() != self._parent:
             _leave(self._mailbox)
-        (self._mailbox / SHARE).write_text(f"{share:.4f}", encoding="ascii")
+        with suppress(OSError):
+            (self._mailbox / SHARE).write_text(f"{share:.4f}", encoding="ascii")
 
 
 def _leave(mailbox: Path) -> NoReturn:
@@ -49,19 +51,25 @@ def _import_package(name: str) -> type[Exception]:
     return importlib.import_module(f"{name}.presets.errors").MienError
 
 
+def _answer(mailbox: Path, result: object) -> None:
+    (mailbox / "writing").write_bytes(pickle.dumps(result))
+    (mailbox / "writing").replace(mailbox / RESULT)
+
+
 def _serve(package: str, mailbox: Path) -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C stops
     report = _Reporter(mailbox, os.getppid())
     users_mistake = _import_package(package)
     while sys.stdin.readline():
         try:
-            result = pickle.loads((mailbox / TASK).read_bytes())(mailbox, report)
+            _answer(mailbox, pickle.loads((mailbox / TASK).read_bytes())(mailbox, report))
         except users_mistake as error:
-            result = users_mistake(str(error))
+            _answer(mailbox, users_mistake(str(error)))
+        except OSError as error:
+            where = error.filename or mailbox
+            _answer(mailbox, users_mistake(f"{where}: {error.strerror}. Free some space, or set TMPDIR."))
         except Exception:  # a fault of ours: the parent raises it with this traceback
-            result = RuntimeError(f"A worker failed:\n{traceback.format_exc()}")
-        (mailbox / "writing").write_bytes(pickle.dumps(result))
-        (mailbox / "writing").replace(mailbox / RESULT)
+            _answer(mailbox, RuntimeError(f"A worker failed:\n{traceback.format_exc()}"))
     _leave(mailbox)
 
 

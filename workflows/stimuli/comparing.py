@@ -1,6 +1,6 @@
 """Gemperline et al.'s stimulus: an animation beside a changed copy, each seen from two cameras."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Final
@@ -8,16 +8,14 @@ from typing import Any, Final
 import bpy
 import numpy as np
 
-from ...motion.anatomy import SIDES, Array
+from ...motion.anatomy import SIDES, Array, Side
 from ...motion.lexicon import ARM_CM
 from ...motion.measures.distance import compare
 from ...motion.measures.errors import with_error
-from ...motion.rig.body import Body
-from ...motion.rig.hands import Hand
-from ...motion.rig.transform import STILL
-from ...motion.rotations import transposed, unit
+from ...motion.measures.recording import Recording
+from ...motion.rig.transform import Move
 from ...motion.solve.digits import digit_moves
-from ...motion.solve.pose import BoneMotion
+from ...motion.solve.pose import BoneMotion, own_motion
 from ...presets.errors import MienError
 from ...scene import compat
 from ...scene.render import clip, pictures
@@ -29,18 +27,31 @@ from ...study.design.model import Comparison
 from .tasks import Order
 
 MOST_BYTES: Final = 1 << 29  # of one video's frames, which are held in memory
+_TOLERANCE: Final = 0.005
+_ROUNDS: Final = 6
 _original: dict[str, list[Pixels]] = {}  # the last unchanged animation's views, which the next clips share
 
 
-def _bends(body: Body, hand: Hand, angles: Array) -> Iterator[tuple[str, Array]]:
-    """Each digit bone's turn against the one before it, in its own axes."""
-    moves = digit_moves(hand, body.space.heads, angles, STILL, 0.0)
-    for digit in hand.digits.values():
-        above = STILL.turn
-        for bone in digit.bones:
-            axes = body.space.frames[bone]
-            yield body.space.skeleton.names[bone], axes.T @ transposed(above) @ moves[bone].turn @ axes
-            above = moves[bone].turn
+def _with_angles(
+    armature: bpy.types.Object, original: Recording, angles: Mapping[Side, Array], frames: range
+) -> dict[str, BoneMotion]:
+    """The digits' bones, moved on from their present motion by as much as `angles` differ from it."""
+    body, space = original.body, original.body.space
+    changes: dict[int, Move] = {}
+    for side, hand in angles.items():
+        old, new = (
+            digit_moves(body.hands[side], space.heads, each, original.palm(side), 0.0)
+            for each in (original.angles[side], hand)
+        )
+        changes |= {bone: new[bone].after(old[bone].inverse()) for bone in new}
+    below = {bone for top in changes for bone in space.family(top)}
+    carriers = {space.skeleton.parents[bone] for bone in changes} - below - {-1}
+    names = {bone: space.skeleton.names[bone] for bone in (*changes, *carriers)}
+    posed = existing.sample(armature, frames, list(names.values())).posed
+    now = {bone: space.posed(bone, posed[name]) for bone, name in names.items()}
+    moves = {bone: change.after(now[bone]) for bone, change in changes.items()}
+    given = {bone: now[bone] for bone in carriers}
+    return own_motion(body, moves, given, dict.fromkeys(moves, np.ones(len(frames))))
 
 
 @contextmanager
@@ -51,25 +62,33 @@ def changed(armature: bpy.types.Object, comparison: Comparison, seed: int) -> It
     original = sampling.record(armature, body)
     if not original.angles:
         raise MienError("a comparison changes the fingers, and this rig has none. Choose another character.")
-    bones = {}
-    for side, angles in original.angles.items() if comparison.error else ():
-        hand = body.hands[side]
-        old = dict(_bends(body, hand, angles))
-        own = existing.sample(armature, frames, own=list(old)).own
-        for name, new in _bends(
-            body, hand, with_error(hand, angles, comparison.error, comparison.distance, seed)
-        ):
-            turn = new @ transposed(old[name]) @ transposed(unit(transposed(own[name][:, :3, :3])))
-            bones[name] = BoneMotion(turn, exact=np.ones(len(frames)))
+    if not comparison.error:
+        yield compare(original, original, SIDES)
+        return
     data: Any = armature.animation_data
-    try:
-        if bones:  # the active action plays over Mien's track
-            curves = keys.fitted(armature, bones, frames.start, ARM_CM / body.space.scale)
-            data.action = keys.write("Error", armature, curves)
+    asked = comparison.distance
+    # A digit with fewer than three bones shows more or less of an error than its angles say.
+    for _ in range(_ROUNDS):
+        angles = {
+            side: with_error(body.hands[side], hand, comparison.error, asked, seed)
+            for side, hand in original.angles.items()
+        }
+        bones = _with_angles(armature, original, angles, frames)
+        curves = keys.fitted(armature, bones, frames.start, ARM_CM / body.space.scale)
+        action = data.action = keys.write("Error", armature, curves)  # it plays over Mien's track
+        try:
             compat.play_slot(data)
-        yield compare(original, sampling.record(armature, body), SIDES)
-    finally:
-        data.action = None
+            found = compare(original, sampling.record(armature, body), SIDES)
+            if abs(found["distance"] - comparison.distance) <= _TOLERANCE:
+                yield found
+                return
+        finally:
+            bpy.data.actions.remove(action)
+        asked *= comparison.distance / max(found["distance"], comparison.distance / 2)
+    raise MienError(
+        f"{comparison.error} reaches the distance {found['distance']:.2f} on this rig, not "
+        f"{comparison.distance:g}. Choose a smaller one, or a rig whose finger bones have no constraints."
+    )
 
 
 def two_by_two(armature: bpy.types.Object, order: Order, progress: Progress | None = None) -> Pixels:

@@ -25,6 +25,7 @@ from ...study.manifest import SECOND
 from ..measuring import measure
 from . import comparing
 from .staging import Stage, stage
+from .steadying import steady_fit
 from .tasks import Footage, Order, Scouting
 from .workers import Report
 
@@ -76,7 +77,7 @@ def frame(
         "python": platform.python_version(),
         "numpy": np.__version__,
     }
-    return [framing.fit(extents, size) for extents in views], versions
+    return [steady_fit(extents, size) for extents in views], versions
 
 
 def draw_sheet(stills: dict[str, Pixels], path: Path, _folder: Path, _report: Report) -> None:
@@ -123,7 +124,7 @@ def _record(
 
 def _measures(staged: Stage) -> dict[str, float]:
     """Of the first character, and with a prefix of the second; none of a rig without arms or hands."""
-    found = {}
+    found: dict[str, float] = {}
     for prefix, armature in zip(("", SECOND), staged.armatures, strict=False):
         with suppress(MienError):
             found |= {prefix + name: value for name, value in measure(armature).items()}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import bpy
 
+from ...behavior.agent import scenario
 from ...presets.errors import MienError
 from ...scene.characters import catalog
 from ...scene.files.importing import open_rig
@@ -12,6 +13,8 @@ from ...scene.files.timing import set_frame_rate
 from ...scene.render.movie import Caption
 from ...study.design import recipes
 from ...study.design.model import Shot
+from ..agent.keeping import key_game
+from ..agent.runs import play
 from ..animate import animate
 from ..dialogue import stage_storytellers
 
@@ -32,7 +35,11 @@ def stage(shot: Shot, folder: Path) -> Stage:
         told = stage_storytellers(shot.cast, shot.take, shot.turns)
         return Stage(list(told.armatures), told.audio, list(told.warnings), told.captions)
     armature = _character(shot, shot.take.fps, folder)
-    result = animate(armature, shot.take)
+    if shot.game and shot.scenario:
+        record = play(armature, shot.take, scenario.load(shot.scenario), shot.game)
+        result = key_game(armature, shot.take, record, props=shot.camera == "scene")
+    else:
+        result = animate(armature, shot.take)
     return Stage([armature], result.audio, list(result.warnings))
 
 
@@ -45,6 +52,7 @@ def _character(shot: Shot, fps: float, folder: Path) -> bpy.types.Object:
     if not kept.exists():
         if shot.appearance:
             bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+            assert bpy.context.scene
             set_frame_rate(bpy.context.scene, fps)
             catalog.add(str(shot.character), **shot.appearance)
         else:
