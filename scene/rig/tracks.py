@@ -46,7 +46,7 @@ def pull_up(data: Any) -> bool:
         return True
     track = sources[-1]
     higher = list(data.nla_tracks)[list(data.nla_tracks).index(track) + 1 :]
-    if data.action or track.mute or len(track.strips) != 1 or any(not each.mute for each in higher):
+    if data.action or track.mute or len(track.strips) != 1 or any(each.strips for each in higher):
         return False
     source = track.strips[0]
     if (
