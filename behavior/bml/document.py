@@ -1,5 +1,6 @@
 """A BML file as blocks of elements. Namespaces are dropped, because dialects disagree on them."""
 
+import itertools
 import re
 from typing import Final, NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
@@ -9,6 +10,7 @@ from ...presets.errors import MienError
 
 VERSION: Final = 1  # of Mien's own attributes
 _DEEPEST: Final = 40
+_MOST_ELEMENTS: Final = 200_000
 _DECLARATION: Final = re.compile(r"\s*<\?xml\s[^>]*\?>")
 _SECOND_ROOT: Final = expat.errors.codes[expat.errors.XML_ERROR_JUNK_AFTER_DOC_ELEMENT]
 
@@ -41,6 +43,7 @@ def _tree(text: str, origin: str) -> Element:
     parser = expat.ParserCreate()
     builder = TreeBuilder()
     open_tags: list[str] = []
+    count = itertools.count(1)
 
     def refuse(what: str) -> NoReturn:
         raise MienError(f"{origin}, line {parser.CurrentLineNumber}: {what}")
@@ -50,6 +53,8 @@ def _tree(text: str, origin: str) -> Element:
             refuse("entities and external references are refused. Remove the <!DOCTYPE>.")
 
     def start(name: str, attributes: dict[str, str]) -> None:
+        if next(count) > _MOST_ELEMENTS:
+            refuse(f"there are more than {_MOST_ELEMENTS} elements. Split the file into several takes.")
         open_tags.append(name.rpartition(":")[2])
         if len(open_tags) > _DEEPEST:
             refuse(f"elements are nested more than {_DEEPEST} deep. Check the closing tags.")

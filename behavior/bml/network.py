@@ -4,8 +4,11 @@ from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable
 from typing import Final
 
+from ...presets.errors import MienError
+
 ORIGIN: Final = "second 0"
 _TOLERANCE: Final = 1e-6
+_MOST_STEPS: Final = 4_000_000
 
 Point = tuple[Hashable, float]  # a node, and an offset from it in seconds
 Rule = tuple[Point, Point]  # the second is not before the first
@@ -15,10 +18,26 @@ def same(one: Point, other: Point) -> list[Rule]:
     return [(one, other), (other, one)]
 
 
+class Budget:
+    """The steps left for scheduling one file. Long chains of forward references take their square."""
+
+    def __init__(self, origin: object) -> None:
+        self._origin, self._left = origin, _MOST_STEPS
+
+    def spend(self, steps: int) -> None:
+        self._left -= steps
+        if self._left < 0:
+            raise MienError(
+                f"{self._origin}: too many behaviours depend on each other's times. "
+                "Put each after those that it refers to, or split the block."
+            )
+
+
 class Network:
     """Longest paths from the origin, kept up to date as rules are added. No node comes before `start`."""
 
-    def __init__(self, start: float) -> None:
+    def __init__(self, start: float, budget: Budget) -> None:
+        self._budget = budget
         self._times: defaultdict[Hashable, float] = defaultdict(lambda: start, {ORIGIN: 0.0})
         self._edges: defaultdict[Hashable, list[Point]] = defaultdict(list)
 
@@ -44,6 +63,7 @@ class Network:
         queue = deque([(source, self._edges[source][-1:])])
         while queue:
             node, edges = queue.popleft()
+            self._budget.spend(1 + len(edges))
             for target, gap in edges:
                 if self._times[node] + gap > self._times[target] + _TOLERANCE:
                     if target in (source, ORIGIN):

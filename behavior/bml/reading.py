@@ -18,9 +18,10 @@ from ..direction import Direction, last_moment
 from ..script.model import Script, Turn
 from ..take import Take
 from ..words.reading import choose_speaker
-from ..words.word import Word
+from ..words.word import MOST_WORDS, Word, too_many_words
 from .behaviors import RESUME, Behavior, Setting, behavior, strokes
 from .document import blocks
+from .network import Budget
 from .skipping import Skipped
 from .timing import Block, Item
 from .utterance import utterance
@@ -40,10 +41,12 @@ class _Line:
 def read_bml(path: Path, take: Take, decode: Decoder | None = None) -> Direction:
     """Speech takes its times from the take's timings or recording, else its voice, else an estimate."""
     warnings: list[str] = []
-    found = _own_blocks(blocks(read_text(path, 16 * MEGABYTE), str(path)), take.speaker, path, warnings)
+    found = _own_blocks(blocks(read_text(path, 8 * MEGABYTE), str(path)), take.speaker, path, warnings)
     if sum(1 for block in found for _ in _children(block)) > _MOST_BEHAVIORS:
         raise MienError(f"{path}: has more than {_MOST_BEHAVIORS} behaviours. Split it into several takes.")
     speeches = [element for block in found for element, _ in _children(block) if element.tag == "speech"]
+    if sum(len(text.split()) for element in speeches for text in element.itertext()) > MOST_WORDS:
+        raise too_many_words(path)
     script = Script(tuple(Turn("A", utterance(element).texts) for element in speeches))
     said = None
     if take.words or take.audio:
@@ -124,6 +127,7 @@ def _composed(
     playing: list[Item] = []
     earlier: dict[str, float] = {}
     end = speech_end = 0.0
+    budget = Budget(path)
     for number, element in enumerate(found, 1):
         name = element.get("id", f"bml{number}")
         composition = element.get(
@@ -134,7 +138,7 @@ def _composed(
             playing, end, speech_end = [], 0.0, 0.0
         start = end if composition.startswith("APPEND") else 0.0
         items = [_item(child, required, lines, setting) for child, required in _children(element)]
-        Block(name, items, start, earlier).solve(speech_end)
+        Block(name, items, start, earlier).solve(speech_end, budget)
         warnings += [f"{path}: {message}." for message in _messages(items)]
         if any(item.required and item.problem for item in items):
             warnings.append(f"{path}: skipped all of block '{name}', since a required part of it failed.")

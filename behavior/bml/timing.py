@@ -1,15 +1,15 @@
 """When each sync point of one block falls: its references and constraints, then its usual lengths."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Final
 from xml.etree.ElementTree import Element
 
 from ..words.word import LONGEST_SECONDS
 from .behaviors import Behavior
-from .network import ORIGIN, Network, Point, Rule, same
+from .network import ORIGIN, Budget, Network, Point, Rule, same
 from .skipping import Skipped
 
 _SECONDS: Final = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?"
@@ -54,21 +54,21 @@ class Block:
             if item.behavior and item.name and self._named.setdefault(item.name, item) is not item:
                 item.behavior.notes.append("its id is used twice, and references mean the first")
 
-    def solve(self, speech_free: float) -> None:
+    def solve(self, speech_free: float, budget: Budget) -> None:
         """Fill in each item's `times` or `problem`. Speech waits until `speech_free` if it can."""
         while True:  # one item's failure can leave others without their reference
-            network = Network(self._start)
-            mentioned: dict[object, None] = {}
-            failures = [
-                item for item in self._items if item.placed and not self._add(item, network, mentioned)
-            ]
-            if not failures:
+            network = Network(self._start, budget)
+            rules = {item: self._add(item, network) for item in self._items if item.placed}
+            if all(item.placed for item in rules):
                 break
-        behaviors = [(item, item.behavior) for item in self._items if item.placed and item.behavior]
-        for item, behavior in behaviors:
-            if not item.rigid:
-                known = [sync for sync in behavior.offsets if (item, sync) in mentioned] or ["start"]
-                _prefer_usual_lengths(item, known, behavior.offsets, network, self._start)
+        mentioned = {node for own in rules.values() for rule in own for node, _ in rule}
+        behaviors = [(item, item.behavior) for item in rules if item.behavior]
+        wishes = {
+            item: _usual_lengths(item, behavior.offsets, mentioned, self._start)
+            for item, behavior in behaviors
+            if not item.rigid
+        }
+        network = _with_wishes(network, Network(self._start, budget), rules, wishes)
         free: Point = (ORIGIN, speech_free)
         for item, _ in behaviors:
             if item.rigid:
@@ -78,21 +78,19 @@ class Block:
             known = [s for s in behavior.offsets if item.rigid or (item, s) in mentioned] or ["start"]
             item.times = _filled(behavior.offsets, {sync: network.time(item.point(sync)) for sync in known})
 
-    def _add(self, item: Item, network: Network, mentioned: dict[object, None]) -> bool:
+    def _add(self, item: Item, network: Network) -> list[Rule]:
+        """The item's rules, which now hold. If they cannot, it gets a `problem`."""
         try:
             rules = list(self._own_rules(item) if item.behavior else self._constraint_rules(item.element))
             nodes = [node for rule in rules for node, _ in rule]
-            for other in dict.fromkeys(node[0] for node in nodes if isinstance(node, tuple)):
-                rules += _in_order(other)
-            if not network.add(rules):
+            if not network.add(_with_order(rules)):
                 raise Skipped("IMPOSSIBLE_TO_SCHEDULE", "its times contradict each other or come before 0")
             if any(network.time((node, 0.0)) > LONGEST_SECONDS for node in nodes):
                 raise Skipped("IMPOSSIBLE_TO_SCHEDULE", f"it comes after {LONGEST_SECONDS:g} s")
         except Skipped as problem:
             item.problem, item.placed = item.problem or problem, False
-            return False
-        mentioned.update(dict.fromkeys(nodes))
-        return True
+            return []
+        return rules
 
     def _own_rules(self, item: Item) -> Iterator[Rule]:
         given = {key.replace("_", "").lower(): value for key, value in item.element.attrib.items()}
@@ -153,15 +151,38 @@ def _in_order(item: Item) -> list[Rule]:
     return rules
 
 
-def _prefer_usual_lengths(
-    item: Item, known: Sequence[str], offsets: Mapping[str, float], network: Network, start: float
-) -> None:
-    """Each wish holds only if the file's own rules allow it."""
-    network.add([((ORIGIN, start + offsets[known[0]]), item.point(known[0]))])
+def _with_order(rules: Sequence[Rule]) -> list[Rule]:
+    """`rules`, and those that keep the sync points of their behaviours in order."""
+    items = dict.fromkeys(node[0] for rule in rules for node, _ in rule if isinstance(node, tuple))
+    return [*rules, *(rule for item in items for rule in _in_order(item))]
+
+
+def _usual_lengths(
+    item: Item, offsets: Mapping[str, float], mentioned: Set[object], start: float
+) -> list[Rule]:
+    known = [sync for sync in offsets if (item, sync) in mentioned] or ["start"]
+    wishes: list[Rule] = [((ORIGIN, start + offsets[known[0]]), item.point(known[0]))]
     for one, other in pairwise(known):
-        usual = ((item, one), offsets[other] - offsets[one])
-        network.add([(usual, item.point(other))])
-        network.add([(item.point(other), usual)])
+        wishes += same(((item, one), offsets[other] - offsets[one]), item.point(other))
+    return wishes
+
+
+def _with_wishes(
+    solved: Network, empty: Network, rules: Mapping[Item, list[Rule]], wishes: Mapping[Item, list[Rule]]
+) -> Network:
+    """The `solved` rules with each wish that they allow."""
+    # Granting wishes on the way gives the same times unless a later rule objects, and it spares moving
+    # the whole rest of a chain for each of them.
+    for item, own in rules.items():
+        if not empty.add(_with_order(own)):
+            break
+        for wish in wishes.get(item, ()):
+            empty.add([wish])
+    else:
+        return empty
+    for wish in chain.from_iterable(wishes.values()):
+        solved.add([wish])
+    return solved
 
 
 def _filled(offsets: Mapping[str, float], known: Mapping[str, float]) -> dict[str, float]:

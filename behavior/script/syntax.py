@@ -10,7 +10,7 @@ from ...motion import lexicon
 from ...motion.anatomy import Hands
 from ...presets.errors import MienError, suggest
 from ...presets.files import MEGABYTE, read_text
-from ..words.word import LONGEST_SECONDS, MOST_WORDS, ends_sentence, split_words
+from ..words.word import LONGEST_SECONDS, MOST_WORDS, ends_sentence, split_words, too_many_words
 from .model import Form, Mark, Script, Turn
 
 VERSION: Final = 1
@@ -50,7 +50,7 @@ def parse_script(text: str, origin: str, cues: bool = True) -> Script:
         for (speaker, start), end in zip(spans, ends, strict=True)
     ]
     if sum(len(turn.words) for turn in turns) > MOST_WORDS:
-        raise MienError(f"{origin}: has more than {MOST_WORDS} words. Split it into several takes.")
+        raise too_many_words(origin)
     return Script(tuple(turns))
 
 

@@ -1,5 +1,6 @@
 """Times for words that have none, from their length and punctuation and whatever times are known."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -15,6 +16,7 @@ _PER_WORD: Final = 0.08
 _PER_SYLLABLE: Final = 0.165
 _CLAUSE_PAUSE: Final = 0.2
 _SENTENCE_PAUSE: Final = 0.5
+_MOST_PAIRS: Final = 1_500_000
 _SLOWEST: Final = 1.8  # beyond this stretch a word is followed by silence instead of being drawn out
 
 
@@ -84,7 +86,10 @@ def spread_over(texts: Sequence[str], phrases: Sequence[tuple[float, float]]) ->
 
 def match(texts: Sequence[str], timed: Sequence[Word]) -> tuple[list[Word], float]:
     """`texts` timed like the same words in `timed`, the rest estimated; and the share that was found."""
-    matcher = SequenceMatcher(None, [bare(t) for t in texts], [bare(w.text) for w in timed], autojunk=False)
+    written, heard = [bare(text) for text in texts], [bare(word.text) for word in timed]
+    counts = Counter(heard)
+    # In a long text, frequent words anchor no match, since comparing all their pairs would take minutes.
+    matcher = SequenceMatcher(None, written, heard, autojunk=sum(counts[w] for w in written) > _MOST_PAIRS)
     found: dict[int, Word] = {}
     starts: dict[int, float] = {}
     ends: dict[int, float] = {}

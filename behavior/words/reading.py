@@ -6,18 +6,20 @@ from pathlib import Path
 from typing import Final
 
 from ...presets.errors import MienError, suggest
-from ...presets.files import read_text
+from ...presets.files import MEGABYTE, read_text
 from .estimate import spread
 from .labels import Label
 from .subtitles import looks_like_subtitles, read_subtitles
 from .tables import read_csv, read_json
 from .textgrid import read_textgrid
-from .word import MOST_WORDS, Word, bare, split_words
+from .word import MOST_WORDS, Word, bare, split_words, too_many_words
 
+_LARGEST_FILE: Final = 16 * MEGABYTE
 _PAUSE: Final = re.compile(
     r"sil|sp|spn|pau|pause|silence|noise|h#|epi|br|<.*>|\[.*\]|\{.*\}|\(.*\)|[*!_#]+\w+[*_#]+|[!_](?:sil|sp)",
     re.IGNORECASE | re.DOTALL,
 )
+_JSON: Final = re.compile(r'\A\{|\A\[\s*[{\]]|^\[?\s*\{\s*"', re.MULTILINE)
 _SPOKEN_TOO: Final = frozenset({"pause", "silence", "noise"})
 
 
@@ -55,11 +57,14 @@ def choose_speaker(names: list[str], speaker: str | None, origin: str, warnings:
 
 
 def read_timings(path: Path) -> Timings:
-    return parse_timings(read_text(path), str(path))
+    return parse_timings(read_text(path, _LARGEST_FILE), str(path))
 
 
 def parse_timings(text: str, origin: str) -> Timings:
     labels = _labels(text, origin)
+    # Counted before any is read closely. Pauses have labels too.
+    if len(labels) + sum(label.text.count(" ") for label in labels) > 3 * MOST_WORDS:
+        raise too_many_words(origin)
     speakers: dict[str, list[Word]] = {}
     phrases = 0
     gaps_marked = _pause_word(labels)
@@ -74,7 +79,7 @@ def parse_timings(text: str, origin: str) -> Timings:
             words += spread(texts, label.start, label.end)
             phrases += len(texts) > 2
     if sum(map(len, speakers.values())) > MOST_WORDS:
-        raise MienError(f"{origin}: has more than {MOST_WORDS} words. Split it into several takes.")
+        raise too_many_words(origin)
     order = dict.fromkeys(label.speaker for label in labels)
     ordered = {name: sorted(speakers[name], key=lambda w: w.start) for name in order if speakers.get(name)}
     return Timings(ordered, phrases > 0, origin)
@@ -100,8 +105,8 @@ def _labels(text: str, origin: str) -> list[Label]:
         raise MienError(f"{origin}: a binary TextGrid. In Praat, choose Save as text file.")
     if "ooTextFile" in head:
         return read_textgrid(text, origin)
-    if re.match(r"\{|\[\s*[{\]]", head):
-        return read_json(text, origin)
-    if looks_like_subtitles(text):
+    if not _JSON.match(head) and looks_like_subtitles(text):
         return read_subtitles(text, origin)
+    if _JSON.search(head):  # also below a stray line, which the JSON reader then points out
+        return read_json(text, origin)
     return read_csv(text, origin)

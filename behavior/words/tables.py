@@ -4,11 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, Final
 
 from ...presets.errors import MienError
 from ...presets.files import parse_json
 from .labels import Label, checked, seconds
+from .word import MOST_WORDS, too_many_words
 
 _COLUMNS: Final = {
     "text": ("word", "words", "text", "label", "token", "transcript", "content", "annotation"),
@@ -18,6 +20,8 @@ _COLUMNS: Final = {
     "speaker": ("speaker",),
     "tier": ("type", "tier"),
 }
+_MOST_ROWS: Final = 6 * MOST_WORDS  # phones may have rows of their own
+_ROWS_TO_TELL: Final = 200  # the delimiter and the columns
 _UNITS: Final = re.compile(r"[\W_]*(?:time)?[\W_]*(?:(ms|msec|milliseconds)|s|secs?|seconds)?[\W_]*")
 _LISTS: Final = ("words", "segments", "chunks", "word_segments", "transcription", "result")
 
@@ -36,6 +40,8 @@ def read_json(text: str, origin: str) -> list[Label]:
 
 
 def _records(records: Sequence[Any], origin: str, speaker: str, nested: bool = False) -> Iterator[Label]:
+    if len(records) > _MOST_ROWS:
+        raise too_many_words(origin)
     timed = False
     for number, record in enumerate(records, 1):
         where = f"{origin}, entry {number}"
@@ -68,12 +74,13 @@ def _span(record: Mapping[str, Any]) -> tuple[object, object]:
 
 def read_csv(text: str, origin: str) -> list[Label]:
     """A table with a header, or three columns without one, such as Audacity's labels and Gentle's CSV."""
+    if text.count("\n") > _MOST_ROWS:
+        raise too_many_words(origin)
     for find in (_named_columns, _unnamed_columns):
         for delimiter in "\t;,| ":
-            rows = _rows(text, delimiter)
-            if found := find(rows):
+            if found := find(_rows(text, delimiter, origin, _ROWS_TO_TELL)):
                 first, columns, milliseconds = found
-                return _labels(rows[first:], columns, milliseconds, origin)
+                return _labels(_rows(text, delimiter, origin)[first:], columns, milliseconds, origin)
     raise MienError(
         f"{origin}: not a TextGrid, Whisper or Gentle JSON, SRT, WebVTT, or a CSV with the columns "
         "word, start and end. For plain text, use --text."
@@ -84,14 +91,18 @@ _Rows = list[tuple[int, list[str]]]
 _Layout = tuple[int, dict[str, int], bool]  # the first row of data, the columns, and whether times are in ms
 
 
-def _rows(text: str, delimiter: str) -> _Rows:
+def _rows(text: str, delimiter: str, origin: str, most: int | None = None) -> _Rows:
     # Tab-separated exports leave a quotation mark in a word as it is.
     literal = delimiter == "\t" and not re.search(r'(?:^|\t)"[^\t\n]*"(?:\t|$)', text, re.MULTILINE)
     quoting: Final = csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, quoting=quoting)
     try:
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-    except csv.Error:
+        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in islice(reader, most)]
+    except csv.Error as error:
+        if most is None:
+            raise MienError(
+                f"{origin}, line {reader.line_num}: {error}. Check its quotation marks."
+            ) from error
         return []
     return [(line, row) for line, row in rows if any(row) and not (row[0].startswith("#") and len(row) < 3)]
 

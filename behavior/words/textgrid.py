@@ -8,7 +8,9 @@ from ...presets.errors import MienError
 from .labels import Label, checked, seconds
 
 # Both forms are the same run of strings and numbers; the long one only adds words and [indices] around them.
-_TOKEN: Final = re.compile(r'"((?:[^"]|"")*)"|![^\n]*|\[\d*\]|(?<![\w.])([-+]?\.?\d[\d.]*(?:[eE][-+]?\d+)?)')
+_TOKEN: Final = re.compile(
+    r'"((?:[^"]++|"")*+)"|![^\n]*|\[\d*\]|(?<![\w.])([-+]?\.?\d[\d.]*(?:[eE][-+]?\d+)?)'
+)
 _WORD_TIER: Final = re.compile(
     r"(?<![^\W_])(?:words?|wrd|ort(?:ho(?:graphy)?)?(?:-mau)?|tokens?(?:align)?|mots?|w[oö]rter|wort|woorde?n?"
     r"|palabras?|palavras?|parol[ae]|ord|слова|単語|词)(?![^\W_])",

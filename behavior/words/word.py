@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Final
 
+from ...presets.errors import MienError
+
 LONGEST_SECONDS: Final = 6 * 3600.0
 MOST_WORDS: Final = 50_000
 
@@ -31,6 +33,10 @@ class Word:
         return Word(self.text, self.start + seconds, self.end + seconds, stress, self.accent)
 
 
+def too_many_words(origin: object) -> MienError:
+    return MienError(f"{origin}: has more than {MOST_WORDS} words. Split it into several takes.")
+
+
 def bare(text: str) -> str:
     """A word without case and punctuation, for comparing; inner apostrophes stay."""
     folded = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
@@ -43,7 +49,7 @@ def split_words(text: str) -> list[str]:
     for piece in _GAP.split(re.sub(r"[\[\]]", " ", _ASIDE.sub(" ", text))):
         if bare(piece):
             words.append(piece)
-        elif words and (ends_sentence(piece) or ends_clause(piece)):
+        elif words and len(words[-1]) < 100 and (ends_sentence(piece) or ends_clause(piece)):
             words[-1] += piece
     return words
 
