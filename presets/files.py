@@ -44,6 +44,11 @@ def decode(content: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def system_text(name: str) -> str:
+    """A file's name or a command's argument as real text, also where the locale could not decode it."""
+    return decode(os.fsencode(name)) if any("\udc80" <= letter <= "\udcff" for letter in name) else name
+
+
 def _encoding(content: bytes) -> str:
     for mark, encoding in _MARKS:
         if content.startswith(mark):

@@ -104,7 +104,9 @@ def _text(value: object, entry: str, origin: object) -> str:
         return ""
     if not isinstance(value, str):
         raise MienError(f"{origin}: '{entry}' must be text. Put it in double quotes.")
-    text = "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in _whole(value)).strip()
+    text = "".join(
+        " " if unicodedata.category(letter) == "Cc" else letter for letter in _whole(value)
+    ).strip()
     if len(text) > TEXT_LIMITS[entry]:
         raise MienError(f"{origin}: '{entry}' is over {TEXT_LIMITS[entry]} characters long. Shorten it.")
     return text

@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+import zlib
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -49,7 +50,9 @@ class Outcome:
 def file_name(preset: Preset, taken: Callable[[str], bool]) -> str:
     """A free name of small letters, digits and hyphens. The kind comes first, so none is a device's."""
     plain = unicodedata.normalize("NFKD", preset.name).encode("ascii", "ignore").decode().lower()
-    stem = "-".join([preset.kind, *re.findall(r"[a-z0-9]+", plain)])[:80]
+    stem = "-".join([preset.kind, *re.findall(r"[a-z0-9]+", plain)])[:72]
+    if not preset.name.isascii():  # or team mates who write in other letters would all pick one name
+        stem += f"-{zlib.crc32(preset.name.encode()):08x}"
     names = (f"{stem}.json" if number == 1 else f"{stem}-{number}.json" for number in count(1))
     return next(name for name in names if not taken(name))
 

@@ -45,9 +45,9 @@ def draw_waiting() -> float | None:
 
     until = time.monotonic() + _SLICE_SECONDS
     while _waiting and time.monotonic() < until:
-        key = next(iter(_waiting))
+        key, preset = _waiting.popitem()
         try:
-            paint(_previews[key], _waiting.pop(key))
+            paint(_previews[key], preset)
         except MienError:  # a faulty preset gets no picture; using it says what is wrong
             continue
     for window in bpy.context.window_manager.windows:
@@ -74,12 +74,14 @@ def _picker(place: Callable[[Any], tuple[str, Any, str]], optional: bool = False
     It stores nothing, because a .blend keeps an enum's number, which changes when a preset is added.
     """
 
-    def listed(owner: Any, _context: Any) -> list[Item]:
+    def listed(owner: Any, _context: Any) -> Any:
         return items(place(owner)[0], optional)
 
     def get(owner: Any) -> int:
         kind, holder, attribute = place(owner)
         keys, key = list(store.presets(kind)), key_of(getattr(holder, attribute, ""))
+        if (chosen := f"{kind}/{key}") in _waiting:  # the last to wait is drawn first
+            _waiting[chosen] = _waiting.pop(chosen)
         return keys.index(key) + optional if key in keys else 0
 
     def put(owner: Any, number: int) -> None:

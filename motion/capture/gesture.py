@@ -15,7 +15,7 @@ from ..lexicon import MAX_KEYS, SHOULDER_CM
 from ..measures.recording import Recording
 from ..plan.strokes import outward
 from ..rotations import across, angle_between, dot, frame, length, rotate, transposed, unit
-from .shapes import read_shapes
+from .shapes import NOTICED_DEGREES, read_shapes
 
 SECONDS: Final = (0.1, 30.0)  # of a gesture's stroke
 _MOST_SAMPLES: Final = 950  # keys are at least a thousandth of the stroke apart
@@ -100,6 +100,14 @@ def _keys(path: _Path, shapes: Array | None) -> list[dict[str, Any]]:
     ]
 
 
+def _strain(path: _Path) -> float:
+    """The most degrees by which the forearm and wrist would have to pass their limits."""
+    hand = np.stack([np.cross(path.palm, path.fingers), path.fingers, path.palm], -1)
+    turn = arm.turn_of(arm.reference(path.wrist, path.swivel).lower, hand)
+    allowed = np.clip(turn, arm.TURN_LOW, arm.TURN_HIGH)
+    return float(np.abs(turn - allowed).max())
+
+
 def _gesturing(paths: dict[Side, _Path]) -> list[Side]:
     """The arms that move or are held up, leaving out one that does far less than the other."""
     effort = {}
@@ -133,6 +141,10 @@ def gesture_data(
         shapes = read_shapes(recording, side, warnings) if _fingers_posed(recording, side) else None
         if shapes is None:
             warnings.append(f"The {side} hand's fingers are not animated, so the style will shape them.")
+        if (strain := _strain(paths[side])) > NOTICED_DEGREES:
+            warnings.append(
+                f"The {side} wrist turns up to {strain:.0f}° beyond Mien's joints, and will stop short of that."
+            )
         entries[entry] = {"keys": _keys(paths[side], shapes)}
     return {
         "category": category,

@@ -12,7 +12,7 @@ from ..rotations import angle_between, length, rotate, transposed
 from ..solve.digits import segment_frames
 
 _TOUCH_CM: Final = 0.5  # between the thumb's tip and a finger's
-_NOTICED_DEGREES: Final = 12.0
+NOTICED_DEGREES: Final = 12.0
 
 
 def _directions(recording: Recording, side: Side, digit: Digit) -> Array:
@@ -70,12 +70,13 @@ def read_shapes(recording: Recording, side: Side, warnings: list[str]) -> Array:
     shapes = model.constrained(shapes)
     misses = {}
     for name in DIGITS:
-        if (digit := hand.digits.get(name)) is not None:
+        if name in hand.digits:
+            digit = hand.digits[name]
             made = segment_frames(name, digit, shapes)[..., : len(digit.bones), :, 1]
             misses[name] = float(angle_between(made, goals[name]).max())
         elif name == "thumb":
             shapes[:, model.THUMB] = library.shape("rest")[model.THUMB]
-    if beyond := [f"{name} by {miss:.0f}°" for name, miss in misses.items() if miss > _NOTICED_DEGREES]:
+    if beyond := [f"{name} by {miss:.0f}°" for name, miss in misses.items() if miss > NOTICED_DEGREES]:
         warnings.append(
             f"The {side} hand bends or twists beyond Mien's joints, so the preset differs from it: "
             f"{', '.join(beyond)}."

@@ -168,6 +168,16 @@ def test_a_gesture_from_an_action_that_is_not_playing():
     assert_same_motion(replayed("left", 31)[:, 0], wanted[:, 0], 0.05, 5)
 
 
+def test_an_impossible_wrist_is_reported():
+    mannequin, warnings = waving(), []
+    capturing.gesture(mannequin, range(1, 32), warnings)
+    assert not any("wrist" in warning for warning in warnings)
+    mannequin.pose.bones["hand.L"].rotation_euler = (0, 0, np.radians(80))
+    mannequin.pose.bones["hand.L"].keyframe_insert("rotation_euler", frame=16)
+    capturing.gesture(mannequin, range(1, 32), warnings)
+    assert "left wrist turns up to" in warnings[-1]
+
+
 def test_a_gesture_from_real_capture(corpus):
     source = open_rig(corpus / "motion/beat2_scott_0_1_1.bvh")
     wanted, data = arms(source, range(181, 242)), capturing.gesture(source, range(181, 242), [])

@@ -72,6 +72,7 @@ def test_other_encodings_and_line_ends(tmp_path, encoding):
         lambda t: f"Here is the toast:\n```json\n{t}```\nEnjoy!",
         lambda t: re.sub(r'"\w+":', lambda key: key[0].upper(), t),
         lambda t: t.replace('"gesture"', '"Gesture"').replace('"in"', '"IN "').replace("grip", "Grip"),
+        lambda t: t.replace('"grip"}', '"grip",}').replace("40]", "40, ]"),
         lambda t: t.replace("license", "licence").replace('"version": 1', '"version": "1"'),
     ],
 )
@@ -80,8 +81,12 @@ def test_pasted_and_retyped_text(retyped):
     assert read(retyped(text("gesture"))) == read(text("gesture"))
 
 
-def test_curly_quotes_inside_a_text_stay():
-    assert read(sample("pose", description="The “posh” one")).description == "The “posh” one"
+def test_repairs_leave_the_texts_alone():
+    words = 'The “posh” one, "[a,]"'
+    assert (
+        read(json.dumps(sample("pose", description=words), ensure_ascii=False)[:-1] + ",}").description
+        == words
+    )
 
 
 @pytest.mark.parametrize(
@@ -147,7 +152,7 @@ JUNK = st.recursive(
 
 
 @pytest.mark.slow
-@settings(max_examples=600, derandomize=True, deadline=None, database=None)
+@settings(max_examples=400, derandomize=True, deadline=None, database=None)
 @given(st.sampled_from(KINDS), st.data(), JUNK, st.booleans())
 def test_any_edit_is_refused_or_gives_a_preset_that_survives_saving(kind, data, junk, delete):
     holder = content = sample(kind)

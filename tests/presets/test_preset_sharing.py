@@ -89,9 +89,9 @@ def test_a_name_never_picks_a_path(mien, tmp_path, preset_folders, name):
 
 
 def test_names_that_give_one_file_name_are_both_kept(mien, tmp_path):
-    mien("import", saved(tmp_path / "a.json", sample("pose", name="手")))
-    mien("import", saved(tmp_path / "b.json", sample("pose", name="指", data=FLATTER)))
-    assert (index_flexion("手"), index_flexion("指")) == (45, 7)
+    mien("import", saved(tmp_path / "a.json", sample("pose", name="a+")))
+    mien("import", saved(tmp_path / "b.json", sample("pose", name="a!", data=FLATTER)))
+    assert (index_flexion("a+"), index_flexion("a!")) == (45, 7)
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from ...motion.plan.portrait import hand_portraits
 from ...motion.solve.pose import solve
 from ...presets.errors import MienError
 from ...presets.format import Preset, key_of
-from ...scene.rig import binding, keys
+from ...scene.rig import binding, controls, keys
 from .thumbnails import SIZE, thumbnail
 
 _MARK: Final = "mien_pose"  # on an asset: whose bones it poses, and in which pose
@@ -35,13 +35,13 @@ def send(armature: bpy.types.Object, poses: Sequence[Preset]) -> list[Any]:
     if not sides:
         raise MienError(f"'{armature.name}' has no finger bones to pose. Use a rig with fingers.")
     shapes = [library.shape_of(pose) for pose in poses]
-    actions = []
+    rigging, actions = controls.find(armature, body.bones), []
     for pose, shape in zip(poses, shapes, strict=True):
         mark = f"{armature.name}/{key_of(pose.name)}"
         for old in [each for each in bpy.data.actions if each.get(_MARK) == mark and not each.library]:
             if old.users <= old.use_fake_user:
                 bpy.data.actions.remove(old)
-        bones = solve(body, hand_portraits(sides, [shape])).bones
+        bones = controls.steer(armature, body, solve(body, hand_portraits(sides, [shape])), rigging).bones
         curves = keys.fitted(armature, bones, 1, ARM_CM / body.space.scale)
         action = keys.write(f"{pose.name} ({armature.name})", armature, curves)
         action[_MARK] = mark

@@ -83,7 +83,8 @@ def gesture(
     whole = whole_range(action)
     if action and not (frames.start < whole.stop and whole.start < frames.stop):
         raise MienError(f"'{action.name}' has frames {whole[0]} to {whole[-1]}. Choose a range within them.")
-    seconds = (frames.stop - 1 - frames.start) / frame_rate(bpy.context.scene)
+    scene: Any = bpy.context.scene
+    seconds = (frames.stop - 1 - frames.start) / frame_rate(scene)
     if not SECONDS[0] - 1e-6 <= seconds <= SECONDS[1] + 1e-6:
         raise MienError(
             f"Frames {frames.start} to {frames.stop - 1} last {seconds:.2f} s, but a gesture lasts from "
@@ -96,7 +97,8 @@ def gesture(
 
 def _frame(seconds: float, whole: range, rig: object) -> int:
     """The frame at a second of a file, whose frame 1 is second 0."""
-    rate = frame_rate(bpy.context.scene)
+    scene: Any = bpy.context.scene
+    rate = frame_rate(scene)
     first, last = (whole[0] - 1) / rate, (whole[-1] - 1) / rate
     if not first - 1 / rate <= seconds <= last + 1 / rate:
         raise MienError(

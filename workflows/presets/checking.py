@@ -53,8 +53,10 @@ def portable(presets: list[Preset]) -> list[Preset]:
     # Poses come first, so that a fault in one is not blamed on a gesture that uses it.
     for preset in sorted(presets, key=lambda each: each.kind != "pose"):
         whole = replace(preset, data=_with_angles(preset.data, poses))
-        result.append(preset_format.parse(preset_format.dumps(whole), preset.origin))
-        check(result[-1])
+        if whole != preset or not preset.found_in:
+            whole = preset_format.parse(preset_format.dumps(whole), preset.origin)
+        check(whole)
+        result.append(whole)
     return result
 
 

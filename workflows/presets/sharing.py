@@ -26,8 +26,6 @@ def _in_path(path: Path) -> list[Preset]:
     content = read_bytes(path, pack.PACK_LIMIT)
     if pack.is_pack(content):
         return pack.parse(content, path)
-    if not content.strip():
-        raise MienError(f"{path}: the file is empty. Copy or download it again.")
     return [preset_format.parse(decode(content), path)]
 
 
@@ -48,8 +46,6 @@ def from_files(paths: Sequence[Path]) -> list[Preset]:
 
 
 def from_text(text: str, origin: str = "The clipboard") -> list[Preset]:
-    if not text.strip():
-        raise MienError(f"{origin} holds no text. Copy a preset's text first.")
     return portable([preset_format.parse(text, origin)])
 
 

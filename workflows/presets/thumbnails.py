@@ -81,10 +81,10 @@ def _hand(shape: Array, axes: Array, wrist: Array, size: float = 1.0) -> Iterato
 
 def _hands(shapes: list[Array]) -> Array:
     """One hand, or several side by side, from between the palm and the thumb."""
-    axes, capsules = about(1, -32), []
+    capsules: list[_Capsule] = []
     for i, shape in enumerate(place_thumb(_rig(), np.array(shapes), 1e-3)):
         wrist = np.array([13.0 * (i - (len(shapes) - 1) / 2), 0, 0])
-        capsules += _hand(shape, axes, wrist)
+        capsules += _hand(shape, about(1, -32), wrist)
     return _painted(capsules, np.eye(3), (0, 8), 11 + 9.5 * len(shapes))
 
 
@@ -106,7 +106,7 @@ def _arm(path: lexicon.Path, side: Side, manner: style.Style) -> Iterator[_Capsu
 
 def _figure(paths: dict[Side, lexicon.Path], manner: style.Style) -> Array:
     trunk = [((0, 19, 1), (0, 15, 2), 8.5), ((0, 12, 0), (0, 0, 0), 4.0), ((-15, -1, 0), (15, -1, 0), 5.0)]
-    trunk += [((x, -8, 0), (0.7 * x, -70, 0), 9.5) for x in (-5.5, 0, 5.5)]
+    trunk += [((6 * x, -8, 0), (4 * x, -70, 0), 9.2) for x in (-1, 0, 1)]
     capsules = [_Capsule(np.array(a), np.array(b), radius, _BODY) for a, b, radius in trunk]
     for side in SIDES:
         capsules += _arm(paths.get(side) or lexicon.posture("sides").lead, side, manner)
