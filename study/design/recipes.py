@@ -6,6 +6,7 @@ from dataclasses import asdict
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Final
+from urllib.parse import unquote
 
 from ... import __version__
 from ...behavior.audio import voices
@@ -65,8 +66,19 @@ def fingerprint(shot: Shot) -> str:
     if shot.cast:  # installing the speech extra gives silent storytellers their voices
         described["cast"] = [*map(fingerprint, _storytellers(shot)), voices.available()]
     if isinstance(shot.character, Path) and shot.character.suffix.lower() == ".gltf":
-        described["buffers"] = shot.character.with_suffix(".bin")
+        described["buffers"] = _beside(shot.character, sha256(shot.character))
     return digest(described)
+
+
+@lru_cache(maxsize=16)
+def _beside(gltf: Path, _checksum: str) -> list[Path]:
+    """The files in which a .gltf keeps its meshes and textures. Opening it reports any damage."""
+    try:
+        table = json.loads(gltf.read_bytes())
+        names = [item.get("uri", "data:") for key in ("buffers", "images") for item in table.get(key, ())]
+        return [gltf.parent / unquote(name) for name in names if not name.startswith("data:")]
+    except (OSError, ValueError, TypeError, AttributeError, RecursionError):
+        return []
 
 
 def parameters(shot: Shot) -> dict[str, Any]:

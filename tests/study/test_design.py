@@ -1,4 +1,5 @@
 import fnmatch
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -184,6 +185,7 @@ def test_gemperline_has_144_questions_in_sets_of_36():
     assert len(study.cells) == 144
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", reader.bundled())
 def test_a_copy_of_a_bundled_study_is_the_same_study(tmp_path, name):
     reader.copy(name, tmp_path / f"{name}.toml")
@@ -198,6 +200,23 @@ def test_a_fingerprint_follows_a_files_content_not_its_name(load, tmp_path):
         return recipes.fingerprint(load(f"text = '{name}'").cells[0].shot)
 
     assert fingerprint("a.txt", "Hello") == fingerprint("b.txt", "Hello") != fingerprint("b.txt", "Goodbye")
+
+
+def test_a_fingerprint_follows_the_files_that_a_gltf_names(load, tmp_path):
+    (tmp_path / "rig.gltf").write_text('{"buffers": [{"uri": "my%20mesh.bin"}], "images": [{}]}')
+    shot = load("character = 'rig.gltf'").cells[0].shot
+    (tmp_path / "my mesh.bin").write_text("old")
+    before = recipes.fingerprint(shot)
+    (tmp_path / "my mesh.bin").write_text("newer")
+    assert recipes.fingerprint(shot) != before
+
+
+def test_the_manuals_examples_give_the_clips_that_it_says(load):
+    manual = (FIXTURES.parents[1] / "docs" / "studies.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```toml\n# (\d+) clips.*?\n(.*?)```", manual, re.DOTALL)
+    assert len(examples) == manual.count("```toml") > 2
+    for count, text in examples:
+        assert len(load(text).cells) == int(count)
 
 
 def test_a_study_of_version_1_stays_readable():
