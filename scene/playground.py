@@ -128,7 +128,7 @@ def overview(floor: Floor, scenario: Scenario) -> Framing:
     """A view from behind the user. It depends on the scenario alone, so all its runs share it."""
     reach = _reach(scenario)
     position, target = floor.to_world(np.array([[0.0, 4.2 * reach, 1.15 * reach], [0.0, 0.6 * reach, 0.8]]))
-    return framing.look_at(position.tolist(), target.tolist(), 22.0, floor.axes[2].tolist())
+    return framing.look_at(position.tolist(), target.tolist(), 20.0, floor.axes[2].tolist())
 
 
 def add_camera(scene: Any, view: Framing) -> None:

@@ -18,9 +18,10 @@ from .scenario import Action
 _REACTION: Final = 0.2  # seconds from deciding to moving
 _PREPARATION: Final = 0.75  # from there to a stroke, at neutral tempo
 _POSTURE_SECONDS: Final = 1.4
+_LONGEST_QUEUE: Final = 6.0  # seconds; hands that are busy for longer take no new orders
 _EYES: Final = np.array([0.0, 0.0, 1.6])
 _BELOW_CROWN: Final = 0.11  # of the user's eyes
-_AVERTED: Final = {"down": (-0.25, 0.9, 0.6), "aside": (1.6, 1.5, 1.3)}
+_AVERTED: Final = {"down": (-0.4, 1.7, 0.8), "aside": (1.6, 1.5, 1.3)}
 _FORESIGHT: Final = 1.5  # seconds for which a walking user is expected to keep walking
 _WALKING: Final = 0.2  # metres a second
 _GAZE_PATIENCE: Final = 0.7  # seconds between two corrections of the gaze
@@ -45,8 +46,11 @@ class Actor:
         """The cues of a state that begins at `time`, and when they are done. Looks come from `watch`."""
         cues: list[Cue] = []
         done, self._looks = time, [look for look in self._looks if look[0] <= time]
+        booked = self._hands_free > time + _LONGEST_QUEUE
         for action in actions:
             start = time + action.at
+            if booked and action.kind in ("gesture", "point", "posture"):
+                continue
             if action.kind == "look":
                 self._looks = sorted([*self._looks, (start, action.value)], key=lambda look: look[0])
                 done = max(done, start)

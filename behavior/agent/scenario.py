@@ -179,10 +179,15 @@ def parse(text: str, origin: object) -> Scenario:
     )
 
 
-def load(name_or_file: str | Path = DEFAULT) -> Scenario:
-    """A bundled scenario by its name, or the one in a file."""
+def file_of(name_or_file: str | Path = DEFAULT) -> Path:
+    """A bundled scenario's file by its name, or else that file."""
     bundled = {path.stem: path for path in (DATA / "scenarios").glob("*.toml")}
     path = bundled.get(str(name_or_file).lower()) or Path(name_or_file)
     if not path.suffix and len(path.parts) == 1:
         raise MienError(f"There is no bundled scenario '{path}'. {suggest(str(path), bundled)}")
+    return path
+
+
+def load(name_or_file: str | Path = DEFAULT) -> Scenario:
+    path = file_of(name_or_file)
     return parse(read_text(path, MEGABYTE), path)
