@@ -1,5 +1,6 @@
 """Writing, re-rolling, opening and removing a character's keys."""
 
+from pathlib import Path
 from typing import Any, Final
 
 import bpy
@@ -22,16 +23,25 @@ def is_editing(armature: Any) -> bool:
     return has_keys(armature) and armature.animation_data.use_tweak_mode
 
 
+def _set_sound(armature: Any, scene: Any, audio: Path | None, frame: int) -> None:
+    from ..scene import timeline
+
+    earlier = armature.mien.voiced
+    if earlier and earlier not in scene.objects:  # the character has been renamed
+        timeline.set_speech(scene, earlier, None, frame)
+    timeline.set_speech(scene, armature.name, audio, frame)
+    armature.mien.voiced = armature.name if audio else ""
+
+
 def _generate(armature: Any, scene: Any) -> tuple[str, ...]:
     from ..properties import cues
     from ..properties.take import placement_of, take_of
-    from ..scene import timeline
     from ..workflows.animate import animate
 
     settings = armature.mien
     take, direction = take_of(settings, scene)
     result = animate(armature, take, placement_of(settings, scene), direction)
-    timeline.set_speech(scene, armature.name, result.audio, result.frame_start)
+    _set_sound(armature, scene, result.audio, result.frame_start)
     if result.frame_end > scene.frame_end:  # or playback and clips would stop in the middle of the speech
         before, after = settings.lengthened
         settings.lengthened = before if after == scene.frame_end else scene.frame_end, result.frame_end
@@ -144,13 +154,12 @@ class MIEN_OT_remove(_Replacing):
 
     def run(self, context: Any) -> None:
         from ..properties import cues
-        from ..scene import timeline
         from ..workflows.animate import remove
 
         armature, scene = character.current(context), context.scene
         settings = armature.mien
         self.warn(remove(armature))
-        timeline.set_speech(scene, armature.name, None, 0)
+        _set_sound(armature, scene, None, 0)
         before, after = settings.lengthened
         if before < after == scene.frame_end:
             scene.frame_end = before
@@ -162,4 +171,15 @@ class MIEN_OT_remove(_Replacing):
         scene.frame_set(scene.frame_current)
 
 
-CLASSES: Final = (MIEN_OT_generate, MIEN_OT_reroll, MIEN_OT_edit_keys, MIEN_OT_remove)
+class MIEN_OT_dismiss_notes(CharacterOperator):
+    """Hide these notes until the next Generate"""
+
+    bl_idname = "mien.dismiss_notes"
+    bl_label = "Dismiss"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    def run(self, context: Any) -> None:
+        character.current(context).mien.notes = ""
+
+
+CLASSES: Final = (MIEN_OT_generate, MIEN_OT_reroll, MIEN_OT_edit_keys, MIEN_OT_remove, MIEN_OT_dismiss_notes)

@@ -21,10 +21,17 @@ class Job:
 
     run: "Run[Any] | None" = None
     progress: "Progress | None" = None
+    timer: Any = None
 
     @classmethod
     def stop(cls) -> None:
-        run, cls.run, cls.progress = cls.run, None, None
+        run, timer = cls.run, cls.timer
+        cls.run = cls.progress = cls.timer = None
+        if timer is not None:
+            bpy.context.window_manager.event_timer_remove(timer)
+            if bpy.context.workspace:
+                bpy.context.workspace.status_text_set(None)
+            _redraw(bpy.context)
         if run is not None:
             run.cancel()
 
@@ -61,7 +68,8 @@ class _Rendering(MienOperator):
         outcome = super().execute(context)
         if Job.run is None:
             return outcome
-        self._timer = context.window_manager.event_timer_add(_POLL_SECONDS, window=context.window)
+        self._started = True
+        Job.timer = context.window_manager.event_timer_add(_POLL_SECONDS, window=context.window)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
@@ -90,13 +98,8 @@ class _Rendering(MienOperator):
 
     def cancel(self, context: Any) -> None:
         """Blender also calls this when another file is opened, and when its file browser is closed."""
-        if timer := getattr(self, "_timer", None):
-            self._timer = None
+        if getattr(self, "_started", False):
             Job.stop()
-            context.window_manager.event_timer_remove(timer)
-            if context.workspace:
-                context.workspace.status_text_set(None)
-            _redraw(context)
 
 
 @with_properties

@@ -106,6 +106,8 @@ def _notes(layout: Any, context: Any, settings: Any) -> None:
         notes[_MOST_NOTES:] = [f"{len(notes) - _MOST_NOTES} more are in the Info editor."]
     for note in notes:
         paragraph(layout, context, note, "ERROR")
+    if settings.notes and not reason:
+        layout.operator("mien.dismiss_notes", icon="X")
 
 
 CLASSES: Final = (MIEN_MT_add, MIEN_MT_characters, MIEN_MT_styles, MIEN_PT_main)

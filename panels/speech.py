@@ -22,6 +22,8 @@ class MIEN_PT_speech(SubPanel):
             row.prop(settings, name, text="")
         if settings.script:
             column.prop(settings, "adapted")
+        if settings.keep_cues:
+            paragraph(layout, context, "The kept list below plays in place of the speech's gestures.", "INFO")
         layout.operator("mien.write_script", text="Write Script…", icon="TEXT")
 
 

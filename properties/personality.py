@@ -11,6 +11,7 @@ from ..presets.errors import MienError
 from ..presets.format import Preset
 
 _batching = False
+_refusal = ""  # the last one that a preview put in the notes
 
 
 def traits(settings: Any) -> dict[str, float]:
@@ -68,6 +69,7 @@ def changed(settings: Any, context: Any) -> None:
 
 def show(settings: Any, context: Any) -> None:
     """Pose the rig as its settings say. Blender cannot report from here, so a refusal goes to the notes."""
+    global _refusal
     armature = settings.id_data
     if not context.scene.mien.preview or armature.type != "ARMATURE" or armature.mode == "EDIT":
         return
@@ -77,4 +79,7 @@ def show(settings: Any, context: Any) -> None:
     try:
         preview(armature, manner_of(settings))
     except MienError as error:
-        settings.notes = str(error)
+        settings.notes = _refusal = str(error)
+    else:
+        if _refusal and settings.notes == _refusal:
+            settings.notes = ""

@@ -105,6 +105,7 @@ class MienCharacter(bpy.types.PropertyGroup):
     notes: Annotated[str, StringProperty(name="Notes", description="The last warnings, one a line")]
     measures: Annotated[Any, CollectionProperty(type=MienValue, description="Of the current take")]
     fps: Annotated[float, FloatProperty(name="Frame Rate", description="At which the keys were made")]
+    voiced: Annotated[str, StringProperty(name="Voiced As", description="The name on its sound strip")]
     lengthened: Annotated[
         Any, IntVectorProperty(size=2, description="The scene's last frame before and after Mien moved it")
     ]

@@ -71,6 +71,31 @@ def look_at_hands(distance=2.1):
     space.region_3d.view_location, space.region_3d.view_distance = (0.2, 0, 1.05), distance
 
 
+def move_edge(pixels):
+    """Drag the edge between the 3D view and the timeline upward."""
+    edge = window.viewport().y - 1
+    yield from window.hover(400, edge)
+    yield from window.xdotool("mousedown", 1)
+    for share in (0.5, 1):
+        yield from window.hover(400, edge + int(share * pixels))
+    yield from window.xdotool("mouseup", 1)
+
+
+def edit_keys():
+    timeline = next(area for area in window.window().screen.areas if area.type == "DOPESHEET_EDITOR")
+    yield from move_edge(200)
+    timeline.ui_type = "DOPESHEET"
+    with window.inside():
+        bpy.ops.mien.edit_keys()
+    yield from window.settle()
+    yield from window.screenshot(OUT / "panel-keys.png", timeline, *SMALL)
+    with window.inside():
+        bpy.ops.mien.edit_keys()
+        bpy.ops.object.mode_set(mode="OBJECT")
+    timeline.ui_type = "TIMELINE"
+    yield from move_edge(-200)
+
+
 def tutorial(folder):
     scene = bpy.context.scene
     bpy.data.objects.remove(bpy.data.objects["Cube"])
@@ -89,6 +114,8 @@ def tutorial(folder):
     yield from window.until(lambda: len(settings.cues))
     scene.frame_set(round(settings.cues[1].time * scene.render.fps) + 4)
     yield from window.screenshot(OUT / "panel-generate.png", None, *SMALL)
+
+    yield from edit_keys()
 
     (folder / "line.txt").write_text(TEXT, encoding="utf-8")
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "tutorial.blend"))

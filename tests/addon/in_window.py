@@ -81,11 +81,14 @@ def rendering():
     job = importlib.import_module(f"{PACKAGE}.operators.rendering").Job
     bpy.context.preferences.view.filebrowser_display_type = "SCREEN"
     bpy.context.scene.frame_end = 6
+    with window.inside():
+        bpy.ops.mien.add_range("EXEC_DEFAULT", True)
     yield from accept(bpy.ops.mien.render_clip, filepath=str(FOLDER / "clip"))
     yield from window.until(lambda: job.progress)  # these steps only run while the window is live
     assert not bpy.ops.mien.render_study.poll()
     yield from window.until(lambda: job.run is None)
     assert (FOLDER / "clip.mp4").is_file()
+    assert bpy.data.is_dirty, "the copy that the worker films must not count as saving"
 
     (FOLDER / "set").mkdir()
     yield from accept(bpy.ops.mien.render_study, directory=str(FOLDER / "set"))

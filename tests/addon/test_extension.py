@@ -87,7 +87,9 @@ def test_the_command_renders_a_clip_and_keeps_its_exit_codes(blender, tmp_path):
 def test_the_manuals_background_script_renders_a_clip(blender, tmp_path):
     manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
     script = next(code for code in re.findall(r"```python\n(.*?)```", manual, re.S) if "render_clip" in code)
-    (tmp_path / "take.py").write_text(f"import os; os.chdir({str(tmp_path)!r})\n{script}", encoding="utf-8")
+    start = f"import os, sys; os.chdir({str(tmp_path)!r})\n"
+    start += "assert 'numpy' not in sys.modules, 'enabling Mien loaded numpy, which makes it slow'\n"
+    (tmp_path / "take.py").write_text(start + script, encoding="utf-8")
     blender("--background", "--python-exit-code", "1", "--python", tmp_path / "take.py")
     assert frame_count(tmp_path / "take.mp4") == 48
 
@@ -101,3 +103,14 @@ def test_a_session_in_the_window(blender, tmp_path):
     )
     assert done.stdout.count("Passed:") == 5
     assert frame_count(tmp_path / "clip.mp4") == 6
+
+
+def test_the_guiding_game_in_the_window(blender, tmp_path):
+    """Dragging the user to the spot, keeping the game, tracking over OSC, Esc and undo."""
+    done = blender(
+        *("--window-geometry", "0", "0", "900", "700"),
+        *("--python", Path(__file__).with_name("in_window_game.py"), "--", tmp_path),
+        before=shlex.split("xvfb-run -a -s '-screen 0 900x700x24'"),
+    )
+    assert done.stdout.count("Passed:") == 4
+    assert "<pointing" in (tmp_path / "game.bml").read_text(encoding="utf-8")

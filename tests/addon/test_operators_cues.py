@@ -43,6 +43,7 @@ def test_speech_lengthens_the_scene_and_remove_takes_it_all_back(addon, scene, b
     assert body.mien.cues
     sounds = [(each.type, each.frame_final_start) for each in compat.all_strips(scene)]
     assert sounds == [("SOUND", 1)] * bpy.app.build_options.audaspace
+    body.name = "Renamed"
     addon.generate()
     assert len(compat.all_strips(scene)) == len(sounds)
     addon.remove()

@@ -166,6 +166,14 @@ def test_what_is_no_hand_is_refused_in_the_notes_and_by_generate(addon):
     assert "Traceback" not in str(error.value)
 
 
+def test_a_mistyped_pose_is_noted_until_it_is_corrected(addon):
+    settings = added(addon).mien
+    settings.pose = "fisst"
+    assert "Did you mean 'fist'" in settings.notes
+    settings.pose = "fist"
+    assert settings.notes == ""
+
+
 def test_influence_acts_at_once(addon, scene):
     hand = added(addon, seconds=1)
     rest = bend(hand)
