@@ -4,13 +4,14 @@ import argparse
 import math
 from pathlib import Path
 
+from ...presets.files import system_text
 from ...study.analysis.options import Options
 from ...workflows.analyze import analyze
 from ..output import note, show
 
 
 def _names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(";" if ";" in text else ",") if name.strip()]
+    return [name.strip() for name in system_text(text).split(";" if ";" in text else ",") if name.strip()]
 
 
 def _scale(text: str) -> tuple[float, float]:
@@ -31,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--as-published", action="store_true", help="treat a participant's ratings as independent")
     add("--archive", action="store_true", help="also write archive.zip, without participant ids")
     add = parser.add_argument_group("ratings from other tools").add_argument
-    add("--subject", metavar="COLUMN", help="the column of participants' ids")
+    add("--subject", metavar="COLUMN", type=system_text, help="the column of participants' ids")
     for option, metavar, summary in (
         ("--within", "A,B", "within-subjects factors: columns, or for a wide table new names"),
         ("--between", "A,B", "columns of between-subjects factors"),
@@ -41,7 +42,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         add(option, metavar=metavar, type=_names, action="extend", default=[], help=summary)
     add("--scale", metavar="LOW,HIGH", type=_scale, help="a number outside it is no answer")
     add("--tipi", action="store_true", help="the score columns are the ten TIPI items, in order")
-    add("--prefer", metavar="ANSWER", help="the score is a choice: test the share of this answer")
+    add(
+        "--prefer",
+        metavar="ANSWER",
+        type=system_text,
+        help="the score is a choice: test the share of this answer",
+    )
 
 
 def run(args: argparse.Namespace) -> None:

@@ -1,5 +1,6 @@
 """Ratings ready for statistics, and the record of what was left out on the way."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -12,6 +13,14 @@ STATUS: Final = "#status"  # empty, PILOT or SIMULATED
 PILOT: Final = "pilot"
 SIMULATED: Final = "simulated"
 PREFERENCE: Final = "preference"  # the measure of a paired choice: 1 for the counted answer, else 0
+
+
+def with_columns(rows: pd.DataFrame, columns: Mapping[str, object]) -> pd.DataFrame:
+    """`DataFrame.assign` for names that a researcher chose, which may be `self`."""
+    rows = rows.copy()
+    for name, values in columns.items():
+        rows[name] = values
+    return rows
 
 
 @dataclass(frozen=True)

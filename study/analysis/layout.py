@@ -8,7 +8,7 @@ from typing import Final
 import pandas as pd
 
 from ...presets.errors import MienError
-from .dataset import PARTICIPANT, PREFERENCE, Dataset, Log
+from .dataset import PARTICIPANT, PREFERENCE, Dataset, Log, with_columns
 
 MAX_CONDITIONS: Final = 1000
 MAX_FACTORS: Final = 6
@@ -100,7 +100,7 @@ def _crossed(dataset: Dataset, factors: list[str], log: Log) -> Dataset:
     name = " + ".join(factors)
     log.note(f"Not every combination of {' and '.join(factors)} was rated, so they form one factor.")
     first, *others = (dataset.rows[factor] for factor in factors)
-    rows = dataset.rows.assign(**{name: first.str.cat(others, sep=" / ")})
+    rows = dataset.rows.pipe(with_columns, {name: first.str.cat(others, sep=" / ")})
     levels = {f: each for f, each in dataset.levels.items() if f not in factors} | {
         name: sorted(set(rows[name]))
     }
@@ -126,7 +126,7 @@ def _complete(dataset: Dataset, log: Log) -> tuple[Dataset, Model]:
     for measure in measures:
         usable = rows[PARTICIPANT].map(whole[measure]).astype(bool)
         log.record(rows[~usable & rows[measure].notna()], f"did not rate every condition on '{measure}'")
-        rows = rows.assign(**{measure: rows[measure].where(usable)})
+        rows = rows.pipe(with_columns, {measure: rows[measure].where(usable)})
     dataset = _observed(replace(dataset, rows=rows))
     dataset = _crossed(dataset, list(dataset.between), log)
     return dataset, Model.MIXED if dataset.between else Model.REPEATED

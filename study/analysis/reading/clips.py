@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Final
 
 from ...manifest import Manifest
-from ..dataset import Dataset, Log
+from ..dataset import Dataset, Log, with_columns
 
 CLIP: Final = "clip"
 
@@ -23,7 +23,7 @@ def by_experiment(
         levels = {f: each for f, each in manifest.experiments.get(name, {}).items() if f not in ignored}
         for factor in levels:
             level_of = {clip.name: clip.levels.get(factor, "") for clip in clips}
-            rows = rows.assign(**{factor: rows[CLIP].map(level_of)})
+            rows = rows.pipe(with_columns, {factor: rows[CLIP].map(level_of)})
         if len(rows):
             datasets.append(replace(dataset, name=name, rows=rows, levels=levels | dataset.levels))
     return datasets

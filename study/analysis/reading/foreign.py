@@ -9,7 +9,7 @@ import pandas as pd
 from ....presets.errors import MienError, suggest
 from ... import tipi
 from ...manifest import Clip, Manifest
-from ..dataset import PARTICIPANT, PREFERENCE, SOURCE, Dataset, Log
+from ..dataset import PARTICIPANT, PREFERENCE, SOURCE, Dataset, Log, with_columns
 from ..options import Options
 from . import answers, exports, inventory, wide
 from .clips import CLIP, by_experiment
@@ -64,7 +64,7 @@ def _with_levels(table: Table, factors: list[str], log: Log) -> Table:
     rows = table.rows
     for factor in factors:
         rows = log.drop(rows, is_missing(rows[factor]), f"no value for '{factor}'")
-        rows = rows.assign(**{factor: answers.level_names(rows[factor])})
+        rows = rows.pipe(with_columns, {factor: answers.level_names(rows[factor])})
     return table.with_rows(rows.assign(**{PARTICIPANT: answers.level_names(rows[PARTICIPANT])}))
 
 
@@ -129,8 +129,8 @@ def _ratings(
     if cells:
         _check_one_row_each(keys, values, table, options)
         parts = [
-            pd.concat([keys, values[blocks.get(name, [name])].set_axis(names, axis=1)], axis=1).assign(
-                **levels
+            pd.concat([keys, values[blocks.get(name, [name])].set_axis(names, axis=1)], axis=1).pipe(
+                with_columns, levels
             )
             for name, levels in cells.items()
         ]

@@ -8,7 +8,7 @@ import pandas as pd
 from ....presets.errors import MienError
 from ... import tipi
 from ...survey.plan import TARGET, VERSION, Plan
-from ..dataset import PARTICIPANT, PREFERENCE, SOURCE, STATUS, Dataset, Log
+from ..dataset import PARTICIPANT, PREFERENCE, SOURCE, STATUS, Dataset, Log, with_columns
 from ..options import Options
 from . import answers, inventory
 from .clips import CLIP, by_experiment
@@ -44,7 +44,7 @@ def datasets(table: Table, plan: Plan, options: Options, log: Log) -> list[Datas
     people = [TARGET] * bool(settings.targets) + [table.column(name) for name in options.between]
     for factor in people:
         rows = log.drop(rows, rows[factor].isna() | (rows[factor] == ""), f"no value for '{factor}'")
-        rows = rows.assign(**{factor: answers.level_names(rows[factor].astype(str))})
+        rows = rows.pipe(with_columns, {factor: answers.level_names(rows[factor].astype(str))})
     # Free text stays in the saved files: it may name people.
     closed = [
         q.name for ask in ("clip", "start", "end") for q in plan.questions(ask) if q.labels or q.choices
@@ -70,7 +70,9 @@ def _readable(table: Table, plan: Plan, log: Log) -> Table:
         raise MienError(f"{table.origin}: was saved by a newer survey than this Mien reads. Update Mien.")
     rows = log.drop(rows, versions.isna(), "not a row of Mien's survey")
     names = {"": ""} | {plan.alias(clip): clip.name for clip in plan.manifest.clips}
-    rows = rows.assign(**{column: rows[column].str.lower().map(names) for column in (CLIP, _SECOND)})
+    rows = rows.pipe(
+        with_columns, {column: rows[column].str.lower().map(names) for column in (CLIP, _SECOND)}
+    )
     unknown = rows[CLIP].isna() | (rows[CLIP] == "") | rows[_SECOND].isna()
     if unknown.all():
         raise MienError(
@@ -125,5 +127,7 @@ def _with_role(dataset: Dataset, role: str) -> Dataset:
         {True: "yes", False: "no"}
     )
     return replace(
-        dataset, rows=dataset.rows.assign(**{role: has_it}), levels=dataset.levels | {role: ["no", "yes"]}
+        dataset,
+        rows=dataset.rows.pipe(with_columns, {role: has_it}),
+        levels=dataset.levels | {role: ["no", "yes"]},
     )

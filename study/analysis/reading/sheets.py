@@ -38,7 +38,7 @@ class Sheet:
 
 def read_sheet(path: Path) -> Sheet:
     content = read_bytes(path)
-    if content.startswith(b"PK"):
+    if content.startswith(b"PK\x03\x04"):
         return _with_header(_workbook(content, path), path)
     text = decode(content)
     if "\0" in text:
@@ -146,8 +146,12 @@ def _workbook(content: bytes, path: Path) -> list[Row]:
                 rows.append((number, [_text(value) for value in values]))
             if sum(sum(map(bool, cells)) > 1 for _, cells in rows) > 1:
                 return rows
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
-        raise MienError(f"{path}: not an Excel workbook. Unpack it, or save it as .csv or .xlsx.") from error
+    except MienError:
+        raise
+    except Exception as error:  # zipfile, zlib and openpyxl each raise several kinds for a damaged file
+        raise MienError(
+            f"{path}: not an Excel workbook, or a damaged one. Unpack it, or save it as .csv or .xlsx."
+        ) from error
     return []
 
 

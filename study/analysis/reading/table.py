@@ -11,6 +11,7 @@ from typing import Final
 import pandas as pd
 
 from ....presets.errors import MienError, suggest
+from ....presets.files import system_text
 from ..dataset import PARTICIPANT, SIMULATED, SOURCE, STATUS, Exclusion, Log
 from .sheets import MAX_CELLS, Sheet, read_sheet
 
@@ -93,7 +94,8 @@ def read_table(paths: Sequence[Path], log: Log) -> Table:
         renamed = [spelling.get(fold(name), name) for name in header]
         header = renamed if len(set(renamed)) == len(header) else header
         spelling.update({fold(name): name for name in header})
-        frames.append(_frame(sheet, header, path.name if names[path.name] == 1 else str(path), log))
+        label = system_text(path.name if names[path.name] == 1 else str(path))
+        frames.append(_frame(sheet, header, label, log))
         if log.rows * len(spelling) > 2 * MAX_CELLS:
             raise MienError(f"{path}: the files have over {2 * MAX_CELLS:,} cells together. Analyse fewer.")
     origin = str(files[0]) + (f" and {len(files) - 1} more" if len(files) > 1 else "")

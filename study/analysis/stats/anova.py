@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from scipy import linalg, stats
 from statsmodels.regression.linear_model import OLS
 
-from ..dataset import PARTICIPANT, Dataset
+from ..dataset import PARTICIPANT, Dataset, with_columns
 from ..layout import Model
 
 Matrix = NDArray[np.float64]
@@ -73,7 +73,7 @@ def anova(cells: pd.DataFrame, measure: str, dataset: Dataset, model: Model) -> 
         design = _design(cells, dataset.factors, dataset)
         effects = _tests(values.to_numpy()[:, None], design, (), crumb)
     else:
-        effects = _repeated(cells.assign(**{measure: values}), measure, dataset, crumb)
+        effects = _repeated(cells.pipe(with_columns, {measure: values}), measure, dataset, crumb)
     place = dataset.factors.index
     ordered = [replace(e, factors=tuple(sorted(e.factors, key=place))) for e in effects if e.factors]
     return sorted(ordered, key=lambda effect: (len(effect.factors), [*map(place, effect.factors)]))

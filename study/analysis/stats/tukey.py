@@ -9,7 +9,7 @@ from typing import Final
 import pandas as pd
 from scipy import stats
 
-from ..dataset import PARTICIPANT, Dataset
+from ..dataset import PARTICIPANT, Dataset, with_columns
 from ..layout import Model
 
 ALPHA: Final = 0.05
@@ -38,7 +38,7 @@ def tukey(
     elif set(factors) <= set(dataset.within):
         differences = _paired(cells, measure, levels)
     elif set(factors) <= set(dataset.between) and model is not Model.BLOCKS:
-        averaged = cells.assign(**{measure: cells.groupby(PARTICIPANT)[measure].transform("mean")})
+        averaged = cells.pipe(with_columns, {measure: cells.groupby(PARTICIPANT)[measure].transform("mean")})
         people = averaged.drop_duplicates(PARTICIPANT)
         differences = _independent(people, measure, levels[people.index], list(dataset.between))
     else:

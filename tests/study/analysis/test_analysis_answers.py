@@ -6,8 +6,10 @@ import pytest
 from mien.presets.errors import MienError
 from mien.study import manifest
 from mien.study.survey.plan import make_plan
-from support.ratings import effects, measures, outcome, reasons
+from support.ratings import effects, measures, reasons
 from support.surveys import read_csv, rendered, simulated, write_csv
+
+pytestmark = pytest.mark.slow
 
 SAMPLE = Path(__file__).parents[2] / "fixtures" / "answers-1.csv"
 TWO = {"speed": ["slow", "fast"]}
@@ -47,11 +49,11 @@ def test_the_first_format_of_answers_still_opens(read, tmp_path):
         (lambda *rows: [row | {"status": "simulated"} for row in rows], "simulated answer among real ones"),
     ],
 )
-def test_an_excluded_participant_is_listed_and_changes_nothing(study, change, reason):
-    rows, analyse = study(task="tipi")
+def test_an_excluded_participant_is_listed_with_the_reason(study, change, reason):
+    rows, analyse = study(people=3)
     analysis = analyse(change(*rows[:2]) + rows[2:])
     assert reason in reasons(analysis)
-    assert outcome(analysis) == pytest.approx(outcome(analyse(rows[2:])))
+    assert (analysis.participants, analysis.rows_used) == ({"simulated2", "simulated3"}, 4)
 
 
 def test_someone_may_take_part_in_each_experiment(study):
@@ -76,7 +78,6 @@ def test_answers_of_another_study_or_a_newer_survey_are_refused(study, read, tmp
         read(SAMPLE, rendered(tmp_path / "other", TWO, study="other"))
 
 
-@pytest.mark.slow
 def test_ratings_against_distance_without_those_who_failed_the_catch_trials(study):
     rows, analyse = study(
         {"error": ["jitter", "offset"], "distance": ["2.5", "5", "10"], "changed": ["left", "right"]},

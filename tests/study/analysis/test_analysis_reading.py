@@ -34,6 +34,7 @@ def workbook(text):
     return content.getvalue()
 
 
+BOOK = workbook(CLEAN)
 SAVED = {
     "semicolons": GERMAN.replace("\n", "\r\n").encode("cp1252"),
     "sep line": "sep=;\n" + GERMAN,
@@ -43,9 +44,10 @@ SAVED = {
     "summary below": CLEAN + "Mean,,2.7\n",
     "pasted together": CLEAN.replace("\nc,slow", "\nwho,speed,rating\nc,slow"),
     "typed": CLEAN.replace("who,speed", "Who , SPEED").replace("b,slow", "B, Slow ").replace("-", "−"),
+    "begins like a zip": "".join(f"PK,{line}\n" for line in CLEAN.split()),
     "accounting": CLEAN.replace("-1", "(1)"),
     "full-width digits": CLEAN.replace("1.5", "１．５"),
-    "xlsx": workbook(CLEAN),
+    "xlsx": BOOK,
 }
 
 
@@ -54,6 +56,7 @@ def test_a_saved_table_reads_like_the_clean_one(read, form):
     assert outcome(read(SAVED[form], **LONG)) == pytest.approx(outcome(read(CLEAN, **LONG)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("header", "within"),
     [
@@ -130,6 +133,12 @@ def test_columns_that_were_not_used_as_expected_are_noted(read):
     assert "not scored" in " ".join(read(to_csv([tipi.COLUMNS[:9], [4] * 9])).log.notes)
 
 
+@pytest.mark.parametrize(("factor", "score"), [("self", "n"), ("mean", "self")])
+def test_columns_may_have_any_name(read, factor, score):
+    renamed = read(CLEAN.replace("speed,rating", f"{factor},{score}"), subject="who", within=[factor])
+    assert outcome(renamed) == outcome(read(CLEAN, **LONG))
+
+
 def test_a_second_id_is_no_rating(read):
     assert list(measures(read("participant,Worker ID,age,q\na,4711,30,1\nb,815,41,2\n"))) == ["q"]
 
@@ -159,7 +168,9 @@ def test_what_is_left_out_is_listed_with_its_row(read):
         ("who,rating\n", {}, "holds no ratings"),
         ("1,2\n3,4\n", {}, "row of column names"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + b"\xff" * 60, {}, "not a table"),
-        (workbook(CLEAN)[:900], {}, "not an Excel workbook"),
+        (BOOK[:900], {}, "not an Excel workbook"),
+        (BOOK.replace(b"\x14\0\0\0\x08\0", b"\x14\0\0\0\x63\0"), {}, "a damaged one"),  # its compression
+        (BOOK.replace(b"workbook.xml", b"workbook.xml\xff\xff", 1), {}, "a damaged one"),
         ('[{"response": 3}, {"respo', {}, "not valid JSON"),
         ("[" * 100_000, {}, "nested too deeply"),
         (CLEAN + 'd,slow,"3\nd,fast,4\n', LONG, "row 8: a quote is never closed"),
@@ -173,7 +184,7 @@ def test_what_is_left_out_is_listed_with_its_row(read):
         (to_csv([tipi.COLUMNS, [0, 6] * 5]), {}, "--scale 0,6"),
         ("id,x,y,z\na,1,2,3\nb,2,2,1\n", {"within": ["speed", "size"]}, "do not form a table"),
     ],
-    ids=lambda value: f"{value!s:.20}".encode("ascii", "ignore").decode(),
+    ids=lambda value: ascii(value[:20]) if isinstance(value, str) else "",
 )
 def test_a_refusal_names_the_file_and_the_cause(read, content, options, message):
     with pytest.raises(MienError, match=f"ratings.csv.*{message}"):

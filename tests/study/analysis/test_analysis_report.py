@@ -1,9 +1,11 @@
 """What `mien analyze` writes."""
 
 import html
+import os
 import re
 import shutil
 import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -77,6 +79,21 @@ def test_text_stays_text_in_the_page_and_the_tables(tmp_path):
     ]
     assert read_csv(tmp_path / "out" / "means.csv")[0]["level"] == "'=1+1"
     assert read_csv(tmp_path / "out" / "anova.csv")[0]["measure"] == "'@y"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have only Unicode file names")
+def test_names_that_the_locale_cannot_decode(tmp_path):
+    source = tmp_path / os.fsdecode("é.csv".encode("latin-1"))
+    source.write_text("id,größe\na,1\nb,\n", encoding="utf-8")
+    mien(
+        "analyze",
+        source,
+        "--score",
+        "größe".encode().decode("ascii", "surrogateescape"),
+        "-o",
+        tmp_path / "out",
+    )
+    assert read_csv(tmp_path / "out" / "exclusions.csv")[0]["source"] == "é.csv, row 3"
 
 
 def test_a_failed_run_keeps_the_report_and_a_new_one_replaces_it(tmp_path):

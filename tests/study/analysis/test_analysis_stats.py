@@ -53,11 +53,13 @@ def test_three_repeated_factors(fit):
     assert found["b"].epsilon == 1
 
 
+@pytest.mark.slow
 def test_unequal_groups_between_subjects(fit):
     table = long_table({}, A | B, people=23)
     assert_like_least_squares(effects(fit(table, between=["a", "b"])), table, "y ~ a * b")
 
 
+@pytest.mark.slow
 def test_as_published_counts_every_rating(fit):
     table = long_table(A | B)
     found = effects(fit(table, within=["a", "b"], as_published=True))
@@ -65,6 +67,7 @@ def test_as_published_counts_every_rating(fit):
     assert math.isnan(found["a"].epsilon)
 
 
+@pytest.mark.slow
 def test_participants_who_each_saw_a_part_are_blocks(fit):
     table = long_table(A | B, people=12)
     table = table[table.index % 5 > 0]

@@ -72,6 +72,7 @@ def found(report):
 @pytest.mark.slow
 def test_the_tutorial_recovers_the_planted_effect_and_no_other(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("mien.study.analysis.report.plots.MAX_PLOTTED", 1)
     (study,) = blocks("toml")
     smaller = study.replace("seconds = 4", "seconds = 1\nfps = 6\nsize = [96, 72]")
     Path("study.toml").write_text(smaller, encoding="utf-8")
