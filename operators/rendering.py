@@ -7,6 +7,7 @@ import bpy
 from ..presets.errors import MienError
 from ..properties import character
 from ..properties.declaring import path_of, path_property, with_properties
+from ..properties.sidebar import redraw_sidebars
 from .base import CharacterOperator, MienOperator, Saving
 from .generate import has_keys
 
@@ -31,17 +32,9 @@ class Job:
             bpy.context.window_manager.event_timer_remove(timer)
             if bpy.context.workspace:
                 bpy.context.workspace.status_text_set(None)
-            _redraw(bpy.context)
+            redraw_sidebars()
         if run is not None:
             run.cancel()
-
-
-def _redraw(context: Any) -> None:
-    for window in context.window_manager.windows:
-        for area in window.screen.areas:
-            for region in area.regions if area.type == "VIEW_3D" else ():
-                if region.type == "UI":
-                    region.tag_redraw()
 
 
 class _Rendering(MienOperator):
@@ -93,7 +86,7 @@ class _Rendering(MienOperator):
             self.finish(run.result)
             return {"FINISHED"}
         context.workspace.status_text_set(f"{progress}. Esc cancels")
-        _redraw(context)
+        redraw_sidebars()
         return {"PASS_THROUGH"}
 
     def cancel(self, context: Any) -> None:

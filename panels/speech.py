@@ -38,9 +38,10 @@ class MIEN_UL_cues(bpy.types.UIList):
         else:
             row.label(text=item.target.name if item.target else "Point", icon="TRACKER", translate=False)
 
-    def filter_items(self, context: Any, data: Any, propname: Any) -> tuple[list[int], list[int]]:
+    def filter_items(self, context: Any, data: Any, propname: Any) -> Any:
         """In time order, also while a time is being dragged; the filter looks at the gestures' names."""
-        cues, helper = getattr(data, propname), bpy.types.UI_UL_list
+        helper: Any = bpy.types.UI_UL_list
+        cues = getattr(data, propname)
         shown = helper.filter_items_by_name(self.filter_name, self.bitflag_filter_item, cues, "gesture")
         return shown, helper.sort_items_helper(list(enumerate(cue.time for cue in cues)), lambda row: row[1])
 

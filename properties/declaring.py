@@ -1,7 +1,7 @@
 """Blender properties that a type checker understands."""
 
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_args, get_origin
+from typing import Any, TypeVar, get_args
 
 import bpy
 from bpy.props import CollectionProperty, StringProperty
@@ -14,7 +14,7 @@ _Class = TypeVar("_Class", bound=type)
 def with_properties(cls: _Class) -> _Class:
     """Let a class declare `size: Annotated[float, FloatProperty(...)]`. Without this, Blender drops them."""
     cls.__annotations__ = {
-        name: get_args(hint)[1] if get_origin(hint) is Annotated else hint
+        name: get_args(hint)[1] if hasattr(hint, "__metadata__") else hint
         for name, hint in cls.__annotations__.items()
     }
     return cls

@@ -13,6 +13,7 @@ from ..presets.errors import MienError
 from ..presets.format import KINDS, Preset, key_of
 from . import character
 from .declaring import with_properties
+from .sidebar import redraw_sidebars
 
 Item = tuple[str, str, str, int | str, int]
 _LABELS: Final = {kind: kind.capitalize() for kind in KINDS} | {"bonemap": "Bone Map"}
@@ -50,10 +51,7 @@ def draw_waiting() -> float | None:
             paint(_previews[key], preset)
         except MienError:  # a faulty preset gets no picture; using it says what is wrong
             continue
-    for window in bpy.context.window_manager.windows:
-        for area in window.screen.areas:
-            if area.type == "VIEW_3D":
-                area.tag_redraw()
+    redraw_sidebars()
     return 0.01 if _waiting else None
 
 

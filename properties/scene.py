@@ -41,7 +41,7 @@ def _style_slider(name: str, value: style.Value) -> Any:
             personality.set_override(settings, name, amount)
             personality.changed(settings, bpy.context)
 
-    limits = {"min": value.low, "max": value.high, "default": value.neutral}
+    limits: dict[str, Any] = {"min": value.low, "max": value.high, "default": value.neutral}
     return FloatProperty(
         name=value.label, description=value.description, get=get, set=put, options=set(), **limits
     )

@@ -85,6 +85,9 @@ def edit_keys():
     timeline = next(area for area in window.window().screen.areas if area.type == "DOPESHEET_EDITOR")
     yield from move_edge(200)
     timeline.ui_type = "DOPESHEET"
+    timeline.spaces.active.show_region_channels = timeline.spaces.active.dopesheet.show_expanded_summary = (
+        True
+    )
     with window.inside():
         bpy.ops.mien.edit_keys()
     yield from window.settle()

@@ -38,7 +38,7 @@ def _arm(earlier: ArmMap, side: Side, flat: dict[str, str | None]) -> ArmMap:
     tips = {old[digit][-1]: bone for digit, bone in earlier.tips.items() if digit in old}
     roots = {old[digit][0]: bone for digit, bone in earlier.metacarpals.items() if digit in old}
     return ArmMap(
-        **{joint: flat.get(f"{side}.{joint}") for joint in ARM},  # type: ignore[arg-type]
+        **{joint: flat.get(f"{side}.{joint}") for joint in ARM},
         digits=digits,
         metacarpals={
             digit: bone

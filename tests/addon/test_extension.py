@@ -114,3 +114,15 @@ def test_the_guiding_game_in_the_window(blender, tmp_path):
     )
     assert done.stdout.count("Passed:") == 4
     assert "<pointing" in (tmp_path / "game.bml").read_text(encoding="utf-8")
+
+
+def test_sharing_presets_in_the_window_and_keeping_them_through_an_upgrade(blender, archive, tmp_path):
+    done = blender(
+        *("--window-geometry", "0", "0", "900", "700"),
+        *("--python", Path(__file__).with_name("in_window_presets.py"), "--", tmp_path),
+        before=shlex.split("xvfb-run -a -s '-screen 0 900x700x24'"),
+    )
+    assert done.stdout.count("Passed:") == 3
+    assert '"author": "Studio"' in (tmp_path / "pose-ours.json").read_text(encoding="utf-8")
+    blender("--command", "extension", "install-file", "--repo", "user_default", "--enable", archive)
+    assert "A glass is raised" in blender("--command", "mien", "preset", "show", "toast").stdout
