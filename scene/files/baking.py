@@ -11,6 +11,7 @@ from ...motion.rig.skeleton import Skeleton
 from ...motion.rotations import transposed
 from ...presets.errors import MienError
 from ..render.scratch import scratch
+from ..rig import layer
 from ..rig.reading import meshes, skeleton
 from .timing import frame_rate
 
@@ -27,10 +28,15 @@ class Bake:
     shapes: dict[Any, Array]  # (frames, shape keys) for the meshes whose shape keys are animated
 
 
-def bake(armature: Any) -> Bake:
-    """Over the scene's frame range. It is evaluated in a scene of its own, so nothing of the user's moves."""
+def bake(armature: Any, *, closed: bool = False) -> Bake:
+    """Over the scene's frame range. It is evaluated in a scene of its own, so nothing of the user's moves.
+
+    With `closed`, a loop of Mien's ends on its first pose again, as game engines expect.
+    """
     scene, rest = bpy.context.scene, skeleton(armature, skin=False)
-    frames = range(scene.frame_start, scene.frame_end + 1)
+    playing = layer.strip(armature) if closed else None
+    loops = bool(playing and playing.action.use_cyclic and round(playing.frame_end) == scene.frame_end + 1)
+    frames = range(scene.frame_start, scene.frame_end + 1 + loops)
     if len(frames) * len(rest.names) > MOST_POSES:
         raise MienError(
             f"'{armature.name}': {len(frames)} frames of {len(rest.names)} bones pass the limit of "
@@ -73,7 +79,9 @@ def _parts(armature: Any) -> list[Any]:
     shapes = {bone.custom_shape for bone in armature.pose.bones}
     carried, parts = set(armature.children_recursive), {}
     for mesh in meshes(armature):
-        line = [] if mesh.hide_render or mesh in shapes else [mesh]
+        # glTF would drop a mesh without faces, and the skeleton with it.
+        bare = not mesh.data.polygons and all(modifier.type == "ARMATURE" for modifier in mesh.modifiers)
+        line = [] if mesh.hide_render or mesh in shapes or bare else [mesh]
         while line and line[-1].parent in carried:
             line.append(line[-1].parent)
         parts |= dict.fromkeys(reversed(line))

@@ -88,8 +88,10 @@ def tidy_bvh(path: Path) -> tuple[str, float]:
     count = len(values.split())
     if count < int(header[1]) * channels:
         raise damaged(path, f"the file is cut off after {count // channels} of its {header[1]} frames")
-    if re.search(r"nan|inf|#", values, re.I):
-        raise damaged(path, "its motion holds values that are not numbers")
+    if re.search(r"nan|inf|#", values, re.I) or re.search(
+        r"^\s*OFFSET\s.*(nan|inf|#)", hierarchy, re.I | re.M
+    ):
+        raise damaged(path, "it holds values that are not numbers")
     try:
         frame_time = float(header[2])
     except ValueError:

@@ -44,7 +44,7 @@ def _write_blend(armature: Any, path: Path, name: str) -> None:
 
 
 def _write_glb(armature: Any, path: Path, name: str) -> None:
-    baked = bake(armature)
+    baked = bake(armature, closed=True)
     with double(armature, baked) as scene:
         # The exporter takes the rate to be fps times fps_base, where it is their quotient.
         scene.render.fps_base = baked.fps / scene.render.fps
@@ -59,7 +59,7 @@ def _write_glb(armature: Any, path: Path, name: str) -> None:
 
 
 def _write_fbx(armature: Any, path: Path, name: str) -> None:
-    with double(armature, bake(armature)) as scene:
+    with double(armature, bake(armature, closed=True)) as scene:
         scene.name = name  # names the take
         operator("export_scene.fbx")(
             filepath=str(path),

@@ -25,3 +25,20 @@ def acting(figure):
             bone.keyframe_insert("rotation_quaternion", frame=frame)
     scene.frame_set(1)
     return rig
+
+
+@pytest.fixture
+def dense(monkeypatch):
+    """The poses that were solved, before they became keys."""
+    from mien.workflows import animate
+
+    poses, solve = [], animate.solve
+    monkeypatch.setattr(animate, "solve", lambda *args: poses.append(solve(*args)) or poses[-1])
+    return poses
+
+
+@pytest.fixture(scope="session")
+def rigify_file(tmp_path_factory):
+    from support.control_rigs import rigify
+
+    return rigify(tmp_path_factory.mktemp("rigify") / "rigify.blend")

@@ -10,7 +10,6 @@ from mien.behavior.take import Take
 from mien.motion.cues import PointCue
 from mien.scene import compat
 from mien.scene.rig import keys, layer
-from mien.workflows import animate as workflow
 from mien.workflows.animate import Placement, animate
 from support.posing import degrees_apart, heads, own
 
@@ -18,14 +17,6 @@ pytestmark = pytest.mark.slow
 
 MODES = ("QUATERNION", "XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX", "AXIS_ANGLE")
 LIVELY = Take(preset="high-extraversion", seconds=8)
-
-
-@pytest.fixture
-def dense(monkeypatch):
-    """The poses that were solved, before they became keys."""
-    poses, solve = [], workflow.solve
-    monkeypatch.setattr(workflow, "solve", lambda *args: poses.append(solve(*args)) or poses[-1])
-    return poses
 
 
 def errors(rig, pose, frames):

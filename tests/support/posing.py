@@ -97,7 +97,11 @@ def pose_faults(armature, arms, side="both"):
     for pose in POSES:
         result = animate(armature, Take(pose=pose, seconds=0.05, side=side))
         at = dict(zip(names, heads(armature, [result.frame_start])[0], strict=True))
-        faults += [f"{pose}, {hand}: {text}" for hand in arms for text in _faults(at, parents, hand, arms[hand], pose)]
+        faults += [
+            f"{pose}, {hand}: {text}"
+            for hand in arms
+            for text in _faults(at, parents, hand, arms[hand], pose)
+        ]
     return faults
 
 

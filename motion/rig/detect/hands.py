@@ -124,6 +124,12 @@ def _reading(
     score = sum(fits[digit] for digit in row) * (1 if named else _row_fit(wrist, row))
     if thumb is not None and row:
         likeness = _thumb_likeness(wrist, thumb, row)
+        # A first bone in the palm that the fingers lack is the thumb's own first segment.
+        if thumb.metacarpal is not None and all(
+            digit.metacarpal is None or len(digit.chain) > len(thumb.chain) for digit in row
+        ):
+            whole = as_thumb(tree, thumb.chain, thumb.tip is not None)
+            likeness = max(likeness, _thumb_likeness(wrist, whole, row))
         name = digit_name(tree, thumb.chain)
         likeness += 1 if name == "thumb" else -0.5 if name else 0
         score = score + 0.5 + likeness if likeness > 0.3 else 0

@@ -1,0 +1,42 @@
+"""Rigs with controls."""
+
+import addon_utils
+import bpy
+
+
+def rigify(path):
+    """Save a generated Rigify human without a face, which takes a fraction of the time."""
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    addon_utils.enable("rigify", default_set=True)
+    bpy.ops.object.armature_human_metarig_add()
+    bpy.ops.object.mode_set(mode="EDIT")
+    bones = bpy.context.object.data.edit_bones
+    for bone in (*bones["face"].children_recursive, bones["face"]):
+        bones.remove(bone)
+    bpy.ops.object.mode_set(mode="OBJECT")
+    bpy.ops.pose.rigify_generate()
+    bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True)
+    addon_utils.disable("rigify", default_set=True)
+    return path
+
+
+def add_bone(rig, name, like, parent=None, offset=(0, 0, 0)):
+    """A copy of a bone that deforms nothing."""
+    from mathutils import Vector
+
+    bpy.context.view_layer.objects.active = rig
+    bpy.ops.object.mode_set(mode="EDIT")
+    bones = rig.data.edit_bones
+    bone, model = bones.new(name), bones[like]
+    bone.head, bone.tail, bone.roll = model.head + Vector(offset), model.tail + Vector(offset), model.roll
+    bone.parent, bone.use_deform = bones[parent] if parent else None, False
+    bpy.ops.object.mode_set(mode="OBJECT")
+
+
+def constrain(rig, bone, kind, target=None, **settings):
+    constraint = rig.pose.bones[bone].constraints.new(kind)
+    if target:
+        constraint.target, constraint.subtarget = rig, target
+    for name, value in settings.items():
+        setattr(constraint, name, value)
+    return constraint
