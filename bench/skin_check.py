@@ -8,7 +8,6 @@ import numpy as np
 from mathutils.bvhtree import BVHTree
 
 from mien.motion.anatomy import other
-from mien.motion.lexicon import ARM_CM
 from mien.scene.rig import binding, reading
 
 NEAR_CM = 4.0  # larger gaps are reported as this
@@ -54,8 +53,15 @@ class Figure:
             triangles.append(flat.reshape(-1, 3) + len(owners))
             owners += _owners(obj, mesh, set(armature.data.bones.keys()))
         self.owners, self.triangles = np.array(owners), np.concatenate(triangles)
-        self.cm = body.space.scale / abs(np.linalg.det(armature.matrix_world.to_3x3())) ** (1 / 3)
-        assert abs(np.mean([sum(arm.lengths) for arm in body.arms.values()] or [ARM_CM]) - ARM_CM) < 1e-6
+        segments = [(arm.upper, arm.lower) for arm in body.arms.values()]
+        upper, lower = (segments or [hand.digits["index"].bones[:2] for hand in body.hands.values()])[0]
+        ends = [
+            armature.matrix_world @ armature.pose.bones[body.space.skeleton.names[b]].head
+            for b in (upper, lower)
+        ]
+        self.cm = (
+            np.linalg.norm(body.space.heads[upper] - body.space.heads[lower]) / (ends[0] - ends[1]).length
+        )
 
     def _meshes(self):
         graph = bpy.context.evaluated_depsgraph_get()

@@ -70,6 +70,22 @@ def _masked(
     }
 
 
+def _in_place(setting: Setting, keyed: controls.Keyed, frames: range) -> controls.Keyed:
+    """A bone that Mien only turns must not keep a shift or a stretch from the motion beneath."""
+    bones = dict(keyed.bones)
+    beneath = existing.sample(setting.armature, frames[:: 1 + len(frames) // 8], own=list(bones)).own
+    for name, matrices in beneath.items():
+        if bones[name].shift is None and np.abs(matrices[:, :3, 3]).max() * setting.body.space.scale > 0.02:
+            bones[name] = replace(bones[name], shift=np.zeros((1, 3)))
+        # A scale that never changes is the character's proportions or its units, and stays.
+        if (
+            bones[name].scale is None
+            and np.ptp(np.linalg.norm(matrices[:, :3, :3], axis=1), axis=0).max() > 2e-3
+        ):
+            bones[name] = replace(bones[name], scale=np.ones((1, 3)))
+    return replace(keyed, bones=bones)
+
+
 def _fitted(
     setting: Setting, bones: Mapping[str, BoneMotion], frames: range, cyclic: bool = False
 ) -> dict[keys.Address, keys.Curve]:
@@ -128,6 +144,7 @@ def make_keys(setting: Setting, pose: Pose, count: int, placement: Placement | N
     keyed = controls.steer(
         armature, setting.body, pose, controls.find(armature, setting.body.bones), frames[0]
     )
+    keyed = _in_place(setting, keyed, frames)
     curves = _fitted(
         setting, _masked(setting, keyed, placement.masks if placement else (), frames), frames, loop
     )

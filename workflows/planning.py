@@ -40,14 +40,13 @@ class Setting:
     start: int  # the frame of second 0
     fps: float
 
-    def _moves(self, bones: Sequence[int | None], frames: Sequence[int]) -> tuple[Array, list[Move]]:
-        names = self.body.space.skeleton.names
-        samples = existing.sample(self.armature, frames, [names[bone] for bone in bones if bone is not None])
-        moves = [
-            STILL if bone is None else self.body.space.posed(bone, samples.posed[names[bone]])
-            for bone in bones
-        ]
-        return samples.world, moves
+    def _moves(self, bones: Sequence[int | None], frames: Sequence[int]) -> list[Move]:
+        space = self.body.space
+        names = space.skeleton.names
+        posed = existing.sample(
+            self.armature, frames, [names[bone] for bone in bones if bone is not None]
+        ).posed
+        return [STILL if bone is None else space.posed(bone, posed[names[bone]]) for bone in bones]
 
     def wrists(self, frames: Sequence[int]) -> dict[Side, Array]:
         """Each wrist against the chest, in arm lengths from its shoulder."""
@@ -56,7 +55,7 @@ class Setting:
             arm.lower if body.hands[side].bone is None else body.hands[side].bone
             for side, arm in body.arms.items()
         ]
-        _, (chest, *moves) = self._moves([body.chest, *ends], frames)
+        chest, *moves = self._moves([body.chest, *ends], frames)
         return {
             side: (chest.inverse()(move(body.hands[side].wrist)) - body.space.heads[arm.upper]) / ARM_CM
             for (side, arm), move in zip(body.arms.items(), moves, strict=True)
@@ -80,12 +79,16 @@ class Setting:
         carrier = body.chest
         if parts == "body" and top:
             carrier = parent if (parent := space.skeleton.parents[space.index(top)]) >= 0 else None
-        world, (move,) = self._moves([carrier], [self.start + round(time * self.fps) for time in times])
-        local = np.linalg.solve(
-            world, np.column_stack([sampled(target, times), np.ones(len(times))])[..., None]
+        names = [] if carrier is None else [space.skeleton.names[carrier]]
+        samples = existing.sample(
+            self.armature, [self.start + round(time * self.fps) for time in times], names
         )
-        move = move.after(body.stance) if parts == "body" else move
-        return move.inverse()(space.from_armature(local[:, :3, 0]))
+        carried = samples.world
+        if carrier is not None:
+            carried = carried @ samples.posed[names[0]] @ np.linalg.inv(space.skeleton.local[carrier])
+        points = np.column_stack([sampled(target, times), np.ones(len(times))])
+        at_rest = space.from_armature((np.linalg.pinv(carried) @ points[..., None])[:, :3, 0])
+        return body.stance.inverse()(at_rest) if parts == "body" else at_rest
 
     def loose_palms(self, count: int) -> dict[Side, Move]:
         """The motion of hands whose fingers do not hang from them, and so have to be carried along."""
@@ -96,7 +99,7 @@ class Setting:
             if hand.bone is not None
             and not all(skeleton.hangs_from(d.bones[0], hand.bone) for d in hand.digits.values())
         }
-        moves = self._moves(list(loose.values()), range(self.start, self.start + count))[1] if loose else []
+        moves = self._moves(list(loose.values()), range(self.start, self.start + count)) if loose else []
         return dict(zip(loose, moves, strict=True))
 
 

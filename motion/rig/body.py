@@ -85,27 +85,25 @@ class Body:
                 found[side] |= _arm_places(self.space, self.arms[other(side)], self.hands[other(side)])
         return found
 
-    def _hand_bones(self, side: Side) -> list[int]:
+    def _lower_arm(self, side: Side) -> list[int]:
         hand = self.hands[side]
-        tops = [
-            hand.bone,
-            *(bone for digit in hand.digits.values() for bone in (digit.metacarpal, *digit.bones)),
-        ]
+        tops = [bone for digit in hand.digits.values() for bone in (digit.metacarpal, *digit.bones)]
+        tops += [hand.bone, self.arms[side].lower]
         return [bone for top in tops if top is not None for bone in self.space.family(top)]
 
     def hand_skin(self, side: Side) -> Patch:
+        """The hand, and the forearm near it."""
         if (side, "own") not in self._patches:
-            self._patches[side, "own"] = sample(
-                self.space, self._hand_bones(side), 0.7 * self.hands[side].scale
-            )
+            hand, bones = self.hands[side], self._lower_arm(side)
+            middle = hand.wrist + 7 * hand.scale * hand.frame[:, 1]
+            self._patches[side, "own"] = sample(self.space, bones, 0.7 * hand.scale, middle, 15 * hand.scale)
         return self._patches[side, "own"]
 
     def touched_skin(self, side: Side, place: str) -> Patch:
         """The skin that this side's hand may meet when it comes to one of its `places`."""
         key = side, "arm" if place in OTHER_ARM else place
         if key not in self._patches and place in OTHER_ARM:
-            bones = self.space.family(self.arms[other(side)].lower) + self._hand_bones(other(side))
-            self._patches[key] = sample(self.space, bones, 0.45)
+            self._patches[key] = sample(self.space, self._lower_arm(other(side)), 0.45)
         elif key not in self._patches:
             near, within = self.places[side][place].point, 6 + 14 * self.hands[side].scale
             self._patches[key] = sample(self.space, trunk_bones(self.space, self.bones), 0.5, near, within)

@@ -39,6 +39,7 @@ class Hand:
     scale: float  # body centimetres per hand centimetre
     digits: dict[str, Digit]
     palm: Array  # (k, 4) spheres that fill the palm: centre and radius
+    bulk: float = 0.0  # body centimetres by which a blocky or gloved hand outgrows its spheres
 
 
 def _palm_frame(space: Space, arm: ArmMap, side: Side, wrist: Array) -> Array:
@@ -168,6 +169,17 @@ def _palm_spheres(cloud: Array, digits: dict[str, Digit]) -> Array:
     return np.column_stack([centres, np.full(4, np.clip((front - back) / 2, 0.8, 4.0))])
 
 
+def _bulk(cloud: Array, spheres: Array, digits: dict[str, Digit]) -> float:
+    """How much further than on a slim hand the palm's and the fingertips' skin stands out."""
+    cloud = cloud[cloud[:, 1] > 0]
+    excess = [length(digit.tip_skin).max(initial=0) - digit.radii[2] - 0.5 for digit in digits.values()]
+    if len(cloud):
+        excess.append(
+            np.percentile((length(cloud[:, None] - spheres[:, :3]) - spheres[:, 3]).min(1), 90) - 1.8
+        )
+    return float(np.clip(max(excess, default=0), 0, 3))
+
+
 def hand_length(space: Space, arm: ArmMap) -> float | None:
     """From the wrist to the tip of the longest finger, estimated from the joints before the last."""
     wrist = bind_wrist(space, arm)
@@ -186,6 +198,6 @@ def bind_hand(space: Space, arm: ArmMap, side: Side) -> Hand:
     digits = {name: _digit(space, arm, name, wrist, axes, scale) for name in DIGITS if arm.digits.get(name)}
     bone = space.index(arm.hand) if arm.hand else None
     palm = [each for each in (bone, *(digit.metacarpal for digit in digits.values())) if each is not None]
-    return Hand(
-        bone, wrist, axes, scale, digits, _palm_spheres((space.skin(palm) - wrist) @ axes / scale, digits)
-    )
+    cloud = (space.skin(palm) - wrist) @ axes / scale
+    spheres = _palm_spheres(cloud, digits)
+    return Hand(bone, wrist, axes, scale, digits, spheres, scale * _bulk(cloud, spheres, digits))

@@ -24,6 +24,10 @@ class Patch:
     def __len__(self) -> int:
         return self.weighted.shape[1]
 
+    @property
+    def at_rest(self) -> Array:
+        return self.weighted.reshape(len(self.bones), 4, -1).sum(0)[:3].T.astype(float)
+
     def posed(self, move_of: Callable[[int], Move], view: Move) -> NDArray[np.float32]:
         """The points (frames, 3, points), moved by their bones and then by `view`."""
         moves = [view.after(move_of(bone)) for bone in self.bones]

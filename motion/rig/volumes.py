@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..anatomy import Array, Side
 from ..rotations import dot, length, unit
 from .bonemap import BoneMap
+from .patches import sample
 from .space import Space
 
 _STEP: Final = 2.0
@@ -23,12 +25,16 @@ class Hull:
 
     reach: Array  # (levels, normals)
 
-    def depths(self, points: Array) -> Array:
+    def depths(self, points: Array) -> NDArray[np.float32]:
         """How far `points` (..., 3) are behind each side of their slice; inside, all are positive."""
         level = np.clip((points[..., 1] - _LEVELS[0]) / _STEP, 0, len(_LEVELS) - 1.001)
         below = level.astype(int)
-        share = (level - below)[..., None]
-        return self.reach[below] * (1 - share) + self.reach[below + 1] * share - points @ NORMALS.T
+        reach = self.reach.astype(np.float32)
+        depths = np.diff(reach, axis=0)[below]
+        depths *= (level - below).astype(np.float32)[..., None]
+        depths += reach[below]
+        depths -= points.astype(np.float32) @ NORMALS.T.astype(np.float32)
+        return depths
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +74,9 @@ def trunk_bones(space: Space, bones: BoneMap) -> list[int]:
 
 
 def trunk_points(space: Space, bones: BoneMap) -> Array:
-    points = space.skin(trunk_bones(space, bones))
+    # A coarse mesh has no vertices across its wide faces, so points are spread over those.
+    spread = sample(space, trunk_bones(space, bones), 1.5)
+    points = spread.at_rest if len(spread) else space.skin(trunk_bones(space, bones))
     return points if len(points) >= 50 or not bones.hips else _default_figure(space, bones)
 
 
@@ -119,7 +127,7 @@ def fit_places(space: Space, bones: BoneMap, points: Array, side: Side) -> dict[
     throat = points[length((points - joint)[:, [0, 2]]) < 9]
     own = points[points[:, 0] * out[0] > 0]
     spots = {  # what carries it, where to look, and which way it faces
-        "cheek": (head, face, joint[1] + 0.1 * (top - joint[1]), 2.0, (0.75, -0.15, 0.65)),
+        "cheek": (head, face, joint[1] + 0.02 * (top - joint[1]), 1.5, (0.62, -0.2, 0.75)),
         "chin": (head, face, joint[1] - 2, 6.0, (0.15, -0.6, 0.8)),
         "neck": (
             space.index(bones.neck[0]) if bones.neck else None,

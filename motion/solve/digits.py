@@ -13,6 +13,7 @@ from ..rotations import about, between, dot, transposed
 
 # Degrees by which each metacarpal folds toward the palm in a full fist.
 _CUP: Final = {"ring": 3.5, "little": 8.0}
+_TIP_SHOWING: Final = 0.5  # of its radius; the rest of a fingertip may press into the palm
 
 
 def _chain(name: str, digit: Digit, hand: Array) -> tuple[Array, Array]:
@@ -45,6 +46,23 @@ def joints(name: str, digit: Digit, hand: Array) -> Array:
     steps = np.stack([np.cos(radians), np.sin(radians)], -1) * digit.lengths[:, None]
     flat = np.concatenate([np.zeros_like(steps[..., :1, :]), np.cumsum(steps, -2)], -2)
     return digit.base + flat @ transposed(plane[..., 1:])
+
+
+def out_of_palm(rig: Hand, hand: Array) -> Array:
+    """`hand` with each finger opened as far as its tip needs to lie on a thick palm, not in it."""
+    result, front = hand.copy(), rig.palm[0, 2] + rig.palm[0, 3]
+    for name in (finger for finger in FINGERS if finger in rig.digits):
+        digit, (mcp, _, pip, dip) = rig.digits[name], model.columns(name)
+        rows = np.flatnonzero(hand[:, mcp] + hand[:, pip] > 110)
+        for _ in range(4 if len(rows) else 0):
+            depth = front + _TIP_SHOWING * digit.radii[2] - joints(name, digit, result[rows])[:, 3, 2]
+            opening = (
+                np.clip(depth / digit.lengths.sum(), 0, 0.12)
+                * np.clip(hand[rows, mcp] + hand[rows, pip] - 110, 0, 30)
+                / 30
+            )
+            result[rows[:, None], [mcp, pip, dip]] *= 1 - opening[:, None] * np.array([0.5, 0.5, 1.0])
+    return result
 
 
 def spheres(rig: Hand, hand: Array) -> tuple[Array, Array]:

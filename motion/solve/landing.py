@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..anatomy import Array, Side, other
-from ..curves import ease
+from ..curves import ease, envelope, smoothed
 from ..lexicon import OTHER_ARM
 from ..rig.body import Body
 from ..rig.patches import Patch
 from ..rig.transform import STILL, Move
 from ..rotations import frame, rotate, transposed
-from .contact import FIRM, surface
+from .contact import is_firm, surface
 from .digits import digit_moves
 from .reach import Reach
 
@@ -26,7 +26,7 @@ _CELLS: Final = 80
 _PRESS_CM: Final = 0.35  # a map's cell holds its highest point, and skin gives a little
 _NEAR: Final = 0.35  # the share of a touch from which the hand is kept above the map
 _BATCH: Final = 96
-_ROUNDS: Final = 4
+_ROUNDS: Final = 10
 
 
 def _carriers(body: Body, moves: Mapping[int, Move], rows: NDArray[np.intp]) -> Callable[[int], Move]:
@@ -55,22 +55,28 @@ def _heights(points: NDArray[np.float32]) -> NDArray[np.float32]:
 
 def _sampled(weight: Array, fps: float) -> NDArray[np.intp]:
     """The frames to measure: all of a hand's arrival and leaving, and 15 a second of a steady touch."""
-    steady = np.convolve(weight >= FIRM, np.ones(3), "full")[1:-1] == 3
+    steady = np.convolve(is_firm(weight), np.ones(3), "full")[1:-1] == 3
     return np.flatnonzero(
         (weight > _NEAR) & (~steady | (np.arange(len(weight)) % max(1, int(fps / 14)) == 0))
     )
 
 
 def _lift(
-    reach: Reach, skin: Patch, moves: Mapping[int, Move], view: Move, weight: Array, rows: NDArray[np.intp]
+    reach: Reach,
+    skin: Patch,
+    moves: Mapping[int, Move],
+    view: Move,
+    firm: NDArray[np.bool_],
+    rows: NDArray[np.intp],
 ) -> Array:
     """How far the hand has to rise in `view` at the frames `rows`."""
     body, part = reach.body, reach.at(rows)
     heights = _heights(skin.posed(_carriers(body, moves, rows), view))
     fingers = digit_moves(reach.rig, body.space.heads, part.hand, STILL, 0.0)
     still = Move(np.tile(np.eye(3), (len(rows), 1, 1)), np.zeros((len(rows), 3)))
+    fingers = {bone: part.palm.inverse().after(move) for bone, move in part.moves.items()} | fingers
     own = body.hand_skin(reach.side).posed(_carriers(body, fingers, np.arange(len(rows))), still)
-    firm, start = weight[rows] >= FIRM, part.goal.copy()
+    start = part.goal.copy()
     for _ in range(_ROUNDS):
         palm = view.after(part.palm)
         points = palm.turn.astype(np.float32) @ own + palm.shift[..., None].astype(np.float32)
@@ -92,16 +98,20 @@ def _land(reach: Reach, name: str, weight: Array, moves: Mapping[int, Move], fps
         return
     normal = np.broadcast_to(found[1], reach.goal.shape)
     middle = reach.spheres()[0].mean(1)
-    lifts = []
+    firm, lifts = is_firm(weight), []
     for some in np.array_split(rows, 1 + len(rows) // _BATCH):
         turn = transposed(frame(normal[some], np.array([0.31, 0.83, -0.46])))
-        lifts.append(_lift(reach, skin, moves, Move(turn, -rotate(turn, middle[some])), weight, some))
+        lifts.append(_lift(reach, skin, moves, Move(turn, -rotate(turn, middle[some])), firm[some], some))
     lift, frames = np.concatenate(lifts), np.arange(len(weight))
-    firm = weight[rows] >= FIRM
-    landed = np.interp(frames, rows[firm], lift[firm]) if firm.any() else np.zeros(len(frames))
-    needed = np.interp(frames, rows, lift) * ease((weight - _NEAR) / 0.4)
-    planned = np.minimum(weight / FIRM, 1) * landed
-    reach.goal += np.where(needed > 0, np.maximum(planned, needed), planned)[:, None] * normal
+    on = firm[rows]
+    landed = np.interp(frames, rows[on], lift[on]) if on.any() else np.zeros(len(frames))
+    planned = weight * smoothed(landed, 0.025 * fps)
+    # On its way, the hand hops over whatever stands up, in one smooth arc.
+    needed = np.interp(frames, rows, lift)
+    hop = np.where(needed > 0, np.maximum(needed - planned, 0), 0) * ease((weight - _NEAR) / 0.3) * ~firm
+    reach.goal += (planned + envelope(hop, 0.08 * fps) * np.sqrt(np.clip(8 - 8 * weight, 0, 1)))[
+        :, None
+    ] * normal
     reach.solve()
 
 

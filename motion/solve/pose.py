@@ -1,7 +1,7 @@
 """A performance on one body: every driven bone's own rotation and location at every frame."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from typing import Final
 
 import numpy as np
@@ -13,16 +13,18 @@ from ..hand import model
 from ..plan import trunk as trunk_channel
 from ..plan.performance import Performance
 from ..rig.body import Body
+from ..rig.hands import Hand
 from ..rig.transform import STILL, Move
 from ..rotations import about, rotate, transposed
 from . import contact, pointing
-from .digits import digit_moves
+from .digits import digit_moves, out_of_palm
 from .landing import land
 from .reach import Reach
 from .thumb import place_thumb
 from .trunk import trunk_moves
 
 _ROUNDS: Final = 4
+_PLANTED: Final = 0.93  # how exact the hips and legs are, so that the feet do not slide
 _SMALLEST_SHIFT: Final = 1e-3  # centimetres; a bone that moves less than this from its parent only turns
 
 
@@ -43,6 +45,11 @@ class Pose:
     warnings: list[str] = field(default_factory=list)
 
 
+def _fitted(rig: Hand, hand: Array, performance: Performance) -> Array:
+    """Without life the fingers keep the paper's exact angles, even on a hand too thick for them."""
+    return place_thumb(rig, out_of_palm(rig, hand) if performance.life else hand, performance.fps)
+
+
 def _arms(
     body: Body, performance: Performance, hands: Mapping[Side, Array], moves: Mapping[int, Move]
 ) -> dict[Side, Reach]:
@@ -57,13 +64,12 @@ def _arms(
     }
 
 
-def _settle(body: Body, arms: Mapping[Side, Reach], trunk: Mapping[int, Move], fps: float) -> None:
-    hips = trunk.get(body.space.index(body.bones.hips), STILL) if body.bones.hips else STILL
+def _settle(arms: Mapping[Side, Reach], trunk: Mapping[int, Move], fps: float) -> None:
     for _ in range(_ROUNDS):
         if len(arms) == 2:
             contact.keep_apart(arms["left"], arms["right"], fps)
         for reach in arms.values():
-            contact.keep_out_of_body(reach, arms.get(other(reach.side)), body.hull, hips, fps)
+            contact.keep_out_of_body(reach, arms.get(other(reach.side)), trunk, fps)
         for reach in arms.values():
             others = {bone: move for each in arms.values() for bone, move in each.moves.items()}
             contact.touch(reach, {**trunk, **others}, fps)
@@ -122,6 +128,9 @@ def _exactness(
             [np.maximum(r.touching, r.motion.channels[:, channel.AIM]) for r in arms.values()], axis=0
         )
         exact = dict.fromkeys([*trunk, *(bone for reach in arms.values() for bone in reach.moves)], held)
+        standing = [body.bones.hips, *(name for leg in body.bones.legs.values() for name in astuple(leg))]
+        planted = np.maximum(held, _PLANTED)
+        exact |= {body.space.index(name): planted for name in standing if name and body.bones.legs}
     for side, hand in hands.items():
         touching = np.maximum(model.contact(hand), arms[side].touching if side in arms else 0.0)
         exact |= {bone: touching for digit in body.hands[side].digits.values() for bone in digit.bones}
@@ -147,7 +156,7 @@ def solve(
     """`locate` takes a world point per frame to body space. `palms` is the existing motion of hands whose
     fingers do not hang from them."""
     fps = performance.fps
-    hands = {side: place_thumb(body.hands[side], hand, fps) for side, hand in performance.hands.items()}
+    hands = {side: _fitted(body.hands[side], hand, performance) for side, hand in performance.hands.items()}
     trunk = {} if performance.trunk is None else trunk_moves(body, performance.trunk)
     arms = _arms(body, performance, hands, trunk)
     targets = {
@@ -157,7 +166,7 @@ def solve(
     }
     for side, target in targets.items():
         pointing.follow(arms[side], target, performance.extension)
-    _settle(body, arms, trunk, fps)
+    _settle(arms, trunk, fps)
     warnings = [text for side, target in targets.items() for text in _aim(arms[side], target, performance)]
     moves, given = dict(trunk), {}
     for side, hand in hands.items():

@@ -47,7 +47,7 @@ class Reach:
             raised = 0.16 * np.logaddexp(0, (channels[:, 1] + 26) / 6) * 6 + self.shrug
             raised += _SHRUG * channels[:, channel.SHRUG]
             ahead = 0.12 * np.logaddexp(0, (channels[:, 2] - 26) / 6) * 6
-            ahead += 0.8 * np.logaddexp(0, (11 - channels[:, 0]) / 3) * 3 * np.clip(channels[:, 2] / 15, 0, 1)
+            ahead += 0.5 * np.logaddexp(0, (11 - channels[:, 0]) / 3) * 3 * np.clip(channels[:, 2] / 15, 0, 1)
             turn = about(1, -self.arm.mirror[0] * ahead) @ about(2, self.arm.mirror[0] * raised) @ lower
             self.base = self.chest.child(self.chest.turn @ turn, heads[self.arm.clavicle])
             self.moves[self.arm.clavicle] = self.base

@@ -102,7 +102,7 @@ class _Problem:
         rubbing = self.hand[:, [model.RUB]]
         angles = hand[..., _THUMB]
         parts = [
-            14 * touch * gap[..., None],
+            36 * touch * gap[..., None],
             touch * mix(np.array(1.6), np.array(0.9), rubbing) * (tip - centre - offset),
             1.2 * wrap.sum(-1, keepdims=True) * (tip - back),
             4 * self.overlaps(thumb, fingers),

@@ -1,0 +1,43 @@
+import ast
+import tomllib
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+LAYERS = "presets motion behavior study scene workflows properties operators panels addon".split()  # noqa: SIM905
+BLENDER = {"bpy", "mathutils", "gpu", "gpu_extras", "aud", "bmesh", "blf", "bpy_extras"}
+
+
+def imported(path):
+    """Every module that a file imports, ours by their full names."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (tuple(alias.name.split(".")) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            above = ("mien", *path.relative_to(ROOT).parts)[: -node.level] if node.level else ()
+            module = tuple(node.module.split(".")) if node.module else ()
+            assert module[:1] != ("mien",), f"{path} must import Mien relatively"
+            yield from ((*above, *module, alias.name) for alias in node.names)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_go_one_way(layer):
+    later = set(LAYERS[LAYERS.index(layer) + 1 :])
+    paths = list((ROOT / layer).rglob("*.py"))
+    assert paths
+    for path in paths:
+        for name in imported(path):
+            assert not (name[0] == "mien" and name[1] in later), f"{path} imports {name}"
+            assert "scene" not in later or name[0] not in BLENDER, f"{path} imports {name}"
+
+
+def test_the_wheel_lists_every_package():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"][
+        "packages"
+    ]
+    folders = {
+        path.parent.relative_to(ROOT).parts for layer in LAYERS for path in (ROOT / layer).rglob("*.py")
+    }
+    assert sorted(listed) == sorted(["mien", *(".".join(("mien", *parts)) for parts in folders)])
