@@ -15,7 +15,6 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-
 from mien.behavior.agent import scenario
 from mien.behavior.agent.floor import Position
 from mien.behavior.agent.users import Replay
@@ -27,6 +26,7 @@ from mien.workflows.animate import animate
 
 FPS = 30
 BLOCK = 5 * FPS
+STRIDE = 10  # the memory run shows every tenth frame; it decides and solves all the same
 RULES = scenario.load()
 
 
@@ -78,12 +78,12 @@ def resident_megabytes():
 def memory(armature, minutes):
     with Game(armature, Take(seconds=60 * minutes), RULES, Pacing(), recording=False) as game:
         for part in range(6):
-            frames = range(part * minutes * 10 * FPS, (part + 1) * minutes * 10 * FPS)
-            mean = np.mean(timed(lambda frame: step(game, frame), frames))
+            frames = range(part * minutes * 10 * FPS, (part + 1) * minutes * 10 * FPS, STRIDE)
+            spent = sum(timed(lambda frame: step(game, frame), frames)) / 1000
             gc.collect()
             print(
                 f"minute {game.time / 60:4.0f}: {resident_megabytes():.1f} MB resident, "
-                f"{sys.getallocatedblocks():,} Python blocks, step {mean:.1f} ms",
+                f"{sys.getallocatedblocks():,} Python blocks, {spent:.0f} s of CPU",
                 flush=True,
             )
 
