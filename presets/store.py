@@ -37,7 +37,7 @@ def files_in(folder: Path) -> list[Path]:
             found = [each.name for each in entries if each.name.lower().endswith(".json") and each.is_file()]
     except OSError:
         return []
-    return [folder / name for name in sorted(found) if not name.startswith(".")]
+    return [folder / name for name in sorted(found, key=os.path.splitext) if not name.startswith(".")]
 
 
 def scan(places: Iterable[Path | None]) -> list[Preset | MienError]:

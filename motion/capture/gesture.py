@@ -143,7 +143,7 @@ def gesture_data(
             warnings.append(f"The {side} hand's fingers are not animated, so the style will shape them.")
         if (strain := _strain(paths[side])) > NOTICED_DEGREES:
             warnings.append(
-                f"The {side} wrist turns up to {strain:.0f}° beyond Mien's joints, and will stop short of that."
+                f"The {side} wrist turns up to {strain:.0f}° beyond Mien's joints, and will stop short."
             )
         entries[entry] = {"keys": _keys(paths[side], shapes)}
     return {

@@ -32,7 +32,7 @@ def blender(archive, tmp_path_factory):
     if not runner:
         pytest.skip("needs the Blender application: set MIEN_BLENDER (docs/testing.md)")
     home = tmp_path_factory.mktemp("blender")
-    settings = {"BLENDER_USER_RESOURCES": str(home), "XDG_CONFIG_HOME": str(home)}
+    settings = {"BLENDER_USER_RESOURCES": str(home), "XDG_CONFIG_HOME": str(home), "MIEN_PRESETS": ""}
 
     def run(*arguments, before=(), status=0):
         done = subprocess.run(
@@ -89,6 +89,7 @@ def test_the_manuals_background_script_renders_a_clip(blender, tmp_path):
     script = next(code for code in re.findall(r"```python\n(.*?)```", manual, re.S) if "render_clip" in code)
     start = f"import os, sys; os.chdir({str(tmp_path)!r})\n"
     start += "assert 'numpy' not in sys.modules, 'enabling Mien loaded numpy, which makes it slow'\n"
+    start += "import pythonosc  # from the zip's wheel\n"
     (tmp_path / "take.py").write_text(start + script, encoding="utf-8")
     blender("--background", "--python-exit-code", "1", "--python", tmp_path / "take.py")
     assert frame_count(tmp_path / "take.mp4") == 48

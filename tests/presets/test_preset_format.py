@@ -42,6 +42,13 @@ def test_version_1_keeps_its_meaning(path):
     assert mapformat.from_dict(found["bonemap"].data, "").arms["right"].hand == "hand.R"
 
 
+def test_the_manuals_example_is_a_preset():
+    manual = (Path(__file__).parents[2] / "docs/presets.md").read_text(encoding="utf-8")
+    (example,) = re.findall(r"```json\n(.*?)```", manual, re.S)
+    VALIDATOR.validate(json.loads(example))
+    assert read(example).name == "Tea cup"
+
+
 def test_the_published_schema_is_current():
     Draft202012Validator.check_schema(PUBLISHED)
     assert schema() == PUBLISHED, "run scripts/write_preset_schema.py"
