@@ -64,6 +64,7 @@ def key(
     influence: float = 1.0,
     locks: Sequence[tuple[int, int]] = (),
     blend: int = 1,
+    fade: tuple[int, int] = (0, 0),
 ) -> list[str]:
     """Key `units` from frame `first`, in place of Mien's earlier keys but for the `locks`. Returns notes."""
     curves = _curves(face, units, first, cyclic)
@@ -72,7 +73,7 @@ def key(
     if locks and (earlier := layer.strip(face.owner)):
         curves = ranges.with_locks(curves, ranges.played(earlier), locks, blend)
     last = first + len(next(iter(units.values()))) - 1
-    return layer.place(face.owner, curves, first, last, influence=influence)
+    return layer.place(face.owner, curves, first, last, fade, influence, cyclic=cyclic)
 
 
 def remove(armature: Any) -> list[str]:

@@ -68,8 +68,7 @@ def animate(
         pose = solve(body, performance, lambda points: plan.manner.locate(Track(times, points), times), palms)
         made = make_keys(setting, pose, performance.count, placement, performance.loop)
     warnings += [*performance.warnings, *pose.warnings, *made.place(armature)]
-    layered = (placement.influence, placement.locks) if placement else ()
-    warnings += key_face(setting, take, direction, plan, performance, *layered)
+    warnings += key_face(setting, take, direction, plan, performance, placement)
     end = start + performance.count - 1 - performance.loop
     if placement is None:
         scene.frame_start, scene.frame_end = start, end

@@ -1,8 +1,8 @@
 """A take's face: its action units, keyed on whichever shape keys the character has."""
 
-from collections.abc import Sequence
 from typing import Final
 
+import bpy
 import numpy as np
 
 from ..behavior import lips
@@ -15,6 +15,7 @@ from ..motion.curves import looped
 from ..motion.face.units import action_units
 from ..motion.plan.performance import Performance, Plan
 from ..scene import face, sound
+from .keying import Placement
 from .planning import Setting
 
 _BLEND_SECONDS: Final = 0.3  # into locks, and at the seam of a loop
@@ -33,8 +34,7 @@ def key_face(
     direction: Direction,
     plan: Plan,
     performance: Performance,
-    influence: float = 1.0,
-    locks: Sequence[tuple[int, int]] = (),
+    placement: Placement | None,
 ) -> list[str]:
     """A take of fingers or arms alone leaves the face be, unless it has speech, an emotion or face cues."""
     armature = setting.armature
@@ -50,10 +50,15 @@ def key_face(
     blend = max(1, round(_BLEND_SECONDS * plan.fps))
     if plan.loop:
         units = {unit: looped(amount, blend) for unit, amount in units.items()}
+    first, scene, fade = setting.start, bpy.context.scene, (0, 0)
+    if placement and not plan.loop and not placement.locks:  # or half a blink would be held beyond the take
+        frames = min(blend, performance.count // 3)
+        fade = frames * (first > scene.frame_start), frames * (first + performance.count <= scene.frame_end)
+    influence, locks = (placement.influence, placement.locks) if placement else (1.0, ())
     return [
         note
         for each in faces
         for note in face.key(
-            each, units, setting.start, cyclic=plan.loop, influence=influence, locks=locks, blend=blend
+            each, units, first, cyclic=plan.loop, influence=influence, locks=locks, blend=blend, fade=fade
         )
     ]

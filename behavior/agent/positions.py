@@ -112,7 +112,7 @@ def _samples(text: str, origin: object) -> Array:
     samples = []
     for line, cells in rows:
         first = next(filter(None, cells))
-        if cells == header or first.startswith("#") or _SUMMARY.fullmatch(first):
+        if cells == header or first.startswith(("#", "```")) or _SUMMARY.fullmatch(first):
             continue
         where = f"{origin}, line {line}"
         if any(cells[len(header) :]):

@@ -13,7 +13,7 @@ import numpy as np
 from ...motion.anatomy import Array
 from ...motion.cues import Cue, Track
 from .emotion import Emotion
-from .floor import Position
+from .floor import Floor, Position
 from .scenario import Scenario
 
 VERSION: Final = 1
@@ -23,6 +23,7 @@ COLUMNS: Final = ("time", "x", "y", "height", "valence", "arousal")
 @dataclass
 class Record:
     scenario: Scenario
+    floor: Floor  # where the cues' targets in the world were laid out
     cues: list[Cue] = field(default_factory=list)
     states: list[tuple[float, str]] = field(default_factory=list)  # each with the time at which it began
     outcome: str = "stopped"

@@ -1,5 +1,6 @@
 """The scenario file: the goal, what pleases and upsets the character, and its states with their rules."""
 
+import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -23,6 +24,7 @@ LONGEST_SECONDS: Final = 3600.0
 MOST_STATES: Final = 200
 MOST_ENTRIES: Final = 32  # rules, feelings or actions in one list
 LOOKS: Final = ("user", "spot", "down", "aside")
+_NAME: Final = re.compile(r"[^\x00-\x1f]{1,60}")
 _ROOM: Final = 10.0  # metres from the character
 
 
@@ -117,7 +119,7 @@ def _action(entry: Mapping[str, Any], when: Condition, where: str) -> Action:
 
 def _state(content: Mapping[str, Any], where: str, names: list[str]) -> State:
     outcome = content.get("outcome")
-    if outcome is not None and not (isinstance(outcome, str) and outcome.strip() and outcome.isprintable()):
+    if outcome is not None and not (isinstance(outcome, str) and _NAME.fullmatch(outcome)):
         raise MienError(f'{where}outcome must be a word in quotes, such as "reached".')
     return State(
         tuple(
@@ -148,7 +150,7 @@ def parse(text: str, origin: object) -> Scenario:
         raise MienError(f"{origin}: not valid TOML ({str(error)[:120]}). Correct that place.") from error
     if content.get("format") != FORMAT:
         raise MienError(f'{origin}: not a scenario, which has format = "{FORMAT}". Choose another file.')
-    if content.get("version") != VERSION:
+    if str(content.get("version")) != str(VERSION):
         raise MienError(
             f"{origin}: scenario version {content.get('version')!r} is not one that this Mien reads "
             f"({VERSION}). Update Mien."
@@ -159,7 +161,7 @@ def parse(text: str, origin: object) -> Scenario:
     user = _table(content.get("user", {}), f"{origin}: [user]", ("start", "height"))
     states = _table(content.get("states"), f"{origin}: [states]")
     names = list(states)
-    if not 0 < len(names) <= MOST_STATES or not all(name.strip() and name.isprintable() for name in names):
+    if not 0 < len(names) <= MOST_STATES or not all(map(_NAME.fullmatch, names)):
         raise MienError(f"{origin}: needs 1 to {MOST_STATES} states, each with a name, as in [states.greet].")
     parts = ("do", "feelings", "rules", "outcome")
     return Scenario(

@@ -1,4 +1,4 @@
-"""The guiding game, played with the mouse and over OSC inside the Blender application by test_extension.py."""
+"""The guiding game, played by mouse and over OSC inside the Blender application by test_extension.py."""
 
 import importlib
 import socket

@@ -21,12 +21,16 @@ def test_a_game_is_played_kept_saved_and_cleared(addon, scene, tmp_path):
         addon.generate()
     sitting, down = Games.running, np.array([0, 0, -1.0])
     assert not sitting.drag(np.array([30, 0, 5.0]), down)
-    assert sitting.drag(np.array(figure.location) + (1.4, -1.6, 5), down)
+    assert sitting.drag(np.add(figure.location, (1.4, -1.6, 5)), down)
     while sitting.step(1.0):
         assert apart(pose(figure), before) > 50
     addon.game_stop()
     assert sitting.game.record.outcome == "reached" and apart(pose(figure), before) < 0.01
     scene.render.fps = 6
+    figure.location.x += 1
+    with pytest.raises(RuntimeError, match="has moved"):
+        addon.game_keep()
+    figure.location.x -= 1
     addon.game_keep()
     assert np.ptp(played(figure), axis=0).max() > 0.3
     assert tuple(bpy.data.objects["Mien user"].location - figure.location) == pytest.approx(

@@ -149,6 +149,8 @@ def test_locked_frames_keep_their_face_and_a_finger_take_has_none(human):
     seen = watched(human, [10, 50])
     assert seen["mouthSmileLeft"][0] > 0.6 > 50 * seen["mouthSmileLeft"][1]
     assert seen["mouthFrownLeft"][1] > 0.6 > 50 * seen["mouthFrownLeft"][0]
+    animate(human, Take(emotion=feeling(1, 0), seconds=1), Placement(15))
+    assert (watched(human, [5, 30, 55])["mouthSmileLeft"] > 0.01).tolist() == [False, True, False]
     animate(human, Take(pose="fist", seconds=0.1))
     assert human.children[0].data.shape_keys.animation_data is None
 

@@ -59,7 +59,7 @@ def corners(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def seen(corners):
-    """The kept keys of the games with the contrary user, and of the extraverts' and introverts' first point."""
+    """The kept keys of the games with the contrary user."""
     found = {}
     for name in runs.CORNERS:
         figure = open_rig(corners[0] / f"{name}_contrary.blend")

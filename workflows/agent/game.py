@@ -87,7 +87,8 @@ class Game:
             scenario = replace(scenario, seconds=number(take.seconds, "A game's seconds", 1, LONGEST_SECONDS))
         self.take, self.user, self.time = personality(take), user, 0.0
         body = bound(armature)
-        self.floor, self.record = Floor.under(body), Record(scenario)
+        self.floor = Floor.under(body)
+        self.record = Record(scenario, self.floor)
         self._recording = recording
         manner = Manner(
             style=style.derive(self.take.traits, self.take.style, self.take.preset),

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Final
 
 import bpy
+import numpy as np
 
 from ...behavior.agent import plot
 from ...behavior.agent.emotion import Temperament
@@ -15,6 +16,7 @@ from ...behavior.bml.writing import format_bml
 from ...behavior.direction import Direction
 from ...behavior.take import Take
 from ...motion.cues import FaceCue
+from ...presets.errors import MienError
 from ...presets.files import write_text
 from ...scene import face, playground
 from ...scene.files.exporting import export
@@ -31,13 +33,15 @@ USUAL: Final = ("blend", "mp4", *LOGS)
 def key_game(armature: bpy.types.Object, take: Take, record: Record, *, props: bool = True) -> Result:
     """Key the character as any take is keyed, from the game's cues and emotion, and the user's pawn too."""
     body, scene = bound(armature), bpy.context.scene
+    floor = Floor.under(body)
+    if not np.allclose([floor.origin, *floor.axes], [record.floor.origin, *record.floor.axes], 1e-3, 1e-3):
+        raise MienError(f"'{armature.name}' has moved since the game. Put it back, or play again.")
     has_face = face.find(armature, eye_bones=bool(body.bones.eyes))
     cues = [cue for cue in record.cues if has_face or not isinstance(cue, FaceCue)]
     direction = Direction(tuple(sorted(cues, key=lambda cue: cue.time)), scripted=True)
     played = replace(personality(take), emotion=record.emotion, seconds=max(record.seconds, 1 / take.fps))
     result = animate(armature, played, direction=direction)
     if props:
-        floor = Floor.under(body)
         pawn = playground.build(scene, floor, record.scenario)
         playground.key(pawn, floor, record.user, result.frame_start, take.fps)
         if scene.camera is None:
@@ -75,17 +79,17 @@ def keep(
 ) -> tuple[list[Path], list[str]]:
     """Write `stem` with each of the suffixes `formats`. Returns the files, and warnings.
 
-    All but the LOGS key the scene. With a `camera`, the clip shows the character alone.
+    All but the LOGS key the scene. With a `camera` other than the scene's, the clip shows the character alone.
     """
     logs = write_logs(take, record, stem, formats)
     files = {kind: _named(stem, kind) for kind in FORMATS if kind in formats and kind not in LOGS}
     warnings: list[str] = []
     if files:
-        warnings += key_game(armature, take, record, props=camera is None).warnings
+        warnings += key_game(armature, take, record, props=camera in (None, "scene")).warnings
     for kind in (kind for kind in files if kind != "mp4"):
         export(armature, files[kind])
     if "mp4" in files:
-        view = playground.overview(Floor.under(bound(armature)), record.scenario)
+        view = playground.overview(record.floor, record.scenario)
         view = framing.fit([framing.extent([armature], camera)]) if camera else view
         meter = Meter(f"Rendering {stem.name}", {"": 1.0})
         warnings += clip.render_clip(
