@@ -108,8 +108,9 @@ class MIEN_OT_game_play(CharacterOperator):
             return False
         mouse = Vector((event.mouse_x - region.x, event.mouse_y - region.y))
         grip = self._grip if self._grip is not None and not pressed else self._grip_at(region, mouse)
-        origin = view3d_utils.region_2d_to_origin_3d(region, region.data, mouse + grip)
-        direction = view3d_utils.region_2d_to_vector_3d(region, region.data, mouse + grip)
+        aim = (mouse + grip).to_tuple()
+        origin = view3d_utils.region_2d_to_origin_3d(region, region.data, aim)
+        direction = view3d_utils.region_2d_to_vector_3d(region, region.data, aim)
         if self._sitting.drag(np.array(origin), np.array(direction)):
             self._grip = grip
         return self._grip is not None
@@ -213,7 +214,7 @@ CLASSES: Final = (
 _INTERRUPTIONS: Final = ("undo_pre", "redo_pre", "load_pre", "save_pre")
 
 
-@persistent
+@persistent  # type: ignore[untyped-decorator]
 def _interrupted(*_: Any) -> None:
     Games.stop()
 

@@ -60,7 +60,7 @@ def _distance(xs: Array, record: Record, bottom: float) -> Iterator[str]:
 def svg(record: Record, title: str, threshold: float) -> str:
     seconds = max(record.seconds, 1.0)
     per_second = (_RIGHT - _LEFT) / seconds
-    xs = _LEFT + per_second * record.samples[:, 0]
+    xs = record.samples[:, 0] * per_second + float(_LEFT)
     visited = {name for _, name in record.states}
     names = [name for name in record.scenario.states if name in visited]
     floor = _TOP + _EMOTION_HEIGHT + 1.6 * _GAP + _DISTANCE_HEIGHT

@@ -65,8 +65,8 @@ class Dragged:
         self.goal, self.latest, self._time = np.array(start[:2]), start, 0.0
 
     def walk(self, time: float) -> Position:
-        step = _toward(np.array(self.latest[:2]), self.goal, _BRISK * max(0.0, time - self._time))
-        self.latest, self._time = Position(*step.tolist(), self.latest.height), max(time, self._time)
+        x, y = _toward(np.array(self.latest[:2]), self.goal, _BRISK * max(0.0, time - self._time)).tolist()
+        self.latest, self._time = Position(x, y, self.latest.height), max(time, self._time)
         return self.latest
 
     def position(self, time: float, look: Look) -> Position:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 import bpy
 import numpy as np
@@ -79,7 +79,7 @@ def keep(
 ) -> tuple[list[Path], list[str]]:
     """Write `stem` with each of the suffixes `formats`. Returns the files, and warnings.
 
-    All but the LOGS key the scene. With a `camera` other than the scene's, the clip shows the character alone.
+    All but the LOGS key the scene. Any `camera` but the scene's shows the character alone.
     """
     logs = write_logs(take, record, stem, formats)
     files = {kind: _named(stem, kind) for kind in FORMATS if kind in formats and kind not in LOGS}
@@ -91,9 +91,10 @@ def keep(
     if "mp4" in files:
         view = playground.overview(record.floor, record.scenario)
         view = framing.fit([framing.extent([armature], camera)]) if camera else view
+        scene: Any = bpy.context.scene
         meter = Meter(f"Rendering {stem.name}", {"": 1.0})
         warnings += clip.render_clip(
-            bpy.context.scene,
+            scene,
             files["mp4"],
             view,
             engine,
