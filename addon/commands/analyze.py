@@ -2,6 +2,7 @@
 
 import argparse
 import math
+from dataclasses import fields
 from pathlib import Path
 
 from ...presets.files import system_text
@@ -51,9 +52,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    lists = {name: tuple(getattr(args, name)) for name in ("within", "between", "score", "labels")}
-    others = {name: getattr(args, name) for name in ("subject", "scale", "tipi", "prefer", "as_published")}
-    report = analyze(args.ratings, args.out, args.clips, Options(**lists, **others), args.archive)
+    given = {spec.name: getattr(args, spec.name) for spec in fields(Options)}
+    given |= {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
+    report = analyze(args.ratings, args.out, args.clips, Options(**given), args.archive)
     for text in report.notes:
         note(f"Note: {text}")
     label = f"{report.status.upper()} DATA. " if report.status else ""

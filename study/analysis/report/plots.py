@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Final
+from typing import Any, Final
 
 import matplotlib
 import numpy as np
@@ -97,7 +97,7 @@ def _label_levels(axes: Axes, levels: list[str], name: str) -> None:
     step = -(-len(levels) // 40)
     labels = [textwrap.fill(level[:48], 16) for level in levels[::step]]
     crowded = len(labels) * max(len(line) for label in labels for line in label.split("\n")) > 48
-    slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     axes.set_xticks(range(0, len(levels), step), labels, **slant)
     axes.set(xlim=(-0.5, len(levels) - 0.5), xlabel=name)
 
@@ -107,7 +107,11 @@ def _points(
 ) -> object:
     x = pd.Index(levels).get_indexer(table.index.get_level_values(0)) + shift
     error = (table["high"] - table["mean"]).fillna(0)
-    style = {"color": _COLOURS[series % 8], "marker": _MARKERS[(series + series // 8) % 8], "linestyle": line}
+    style: dict[str, Any] = {
+        "color": _COLOURS[series % 8],
+        "marker": _MARKERS[(series + series // 8) % 8],
+        "linestyle": line,
+    }
     return axes.errorbar(
         x, table["mean"], error, capsize=3 * (len(levels) < 30), markersize=5, lw=1.3, **style
     )
@@ -159,9 +163,9 @@ def _interactions(measure: Measure, dataset: Dataset) -> Figure:
     return figure
 
 
-def _legend(axes: Axes, handles: list[object], labels: list[str], title: str | None) -> None:
+def _legend(axes: Axes, handles: list[Any], labels: list[str], title: str | None) -> None:
     short = [label[:24] for label in labels]
-    axes.legend(handles, short, title=title, ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1), fontsize=8)  # type: ignore[arg-type]
+    axes.legend(handles, short, title=title, ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1), fontsize=8)
 
 
 def _trends(trends: list[Trend], measure: str) -> Figure:

@@ -52,7 +52,12 @@ function field(question, form) {
 function stage(clips, form, store, onWatched) {
   const captions = clips.length > 1 ? [say("first_video"), say("second_video")] : [];
   const unseen = () => clips.findIndex((_, index) => !form.plays[index]);
-  const carryOn = () => (unseen() < 0 ? onWatched() : players[unseen()].play());
+  const carryOn = () => {
+    const next = players[unseen()];
+    // On a phone the second clip is below the first, and would play out of sight.
+    next?.node.scrollIntoView({ block: "nearest" });
+    return next ? next.play() : onWatched();
+  };
   const players = clips.map(
     (clip, index) =>
       new Player(clip, captions[index], () => {

@@ -110,6 +110,17 @@ def test_a_phone_that_wants_a_tap_has_not_shown_the_clip(tmp_path):
         assert min(min(box["width"], box["height"]) for box in boxes) >= 40
 
 
+def test_the_second_clip_of_a_pair_plays_in_sight(person, tmp_path):
+    size = {"width": 360, "height": 480, "deviceScaleFactor": 1, "mobile": True}
+    person.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+    with pilot(tmp_path, TWO, task="preference", compare="speed") as url:
+        person.start(url)
+        person.watch()
+        box = person.js("return document.querySelectorAll('video')[1].getBoundingClientRect()")
+    person.driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    assert 0 <= box["top"] < box["bottom"] <= 481
+
+
 def test_a_jump_to_the_end_is_no_viewing(person, tmp_path):
     with pilot(tmp_path, ONE) as url:
         person.driver.get(url)
