@@ -52,7 +52,7 @@ class Preset:
 
 def key_of(name: str) -> str:
     """The form in which names are compared: case, spaces and separators make no difference."""
-    return re.sub(r"[\s._-]+", "", unicodedata.normalize("NFKC", name).casefold())
+    return re.sub(r"[\s._-]+", "", unicodedata.normalize("NFKC", _whole(name)).casefold())
 
 
 class _Pairs(list[tuple[str, Any]]):
@@ -85,8 +85,11 @@ def _plain(value: Any, origin: object, lower: bool, depth: int = 0) -> Any:
 
 
 def _whole(text: str) -> str:
-    """JSON can spell half of a character, which no file or terminal can hold."""
-    return text.encode("utf-8", "replace").decode()
+    """Without half characters, which JSON can spell, and which an ASCII locale makes of typed UTF-8."""
+    try:
+        return text.encode("utf-8", "surrogateescape").decode(errors="replace")
+    except UnicodeEncodeError:
+        return text.encode("utf-8", "replace").decode()
 
 
 def _entries(pairs: _Pairs, origin: object) -> dict[str, Any]:

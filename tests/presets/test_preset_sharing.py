@@ -65,6 +65,12 @@ def test_a_pack_goes_in_and_comes_out_the_same(mien, tmp_path):
     assert "no preset 'tea cup'" in mien("show", "tea cup", status=2)
 
 
+def test_a_name_typed_under_an_ascii_locale(mien):
+    mien("import", PACK)
+    typed = "Café owner".encode().decode("ascii", "surrogateescape")
+    assert json.loads(mien("show", typed))["name"] == sharing.new("pose", typed, {}).name == "Café owner"
+
+
 def test_requests_that_cannot_be_met(mien, tmp_path):
     assert "no presets of your own" in mien("export", "-o", tmp_path / "a.zip", status=2)
     assert ".zip for a pack" in mien("export", "fist", "flat", "-o", tmp_path / "a.json", status=2)
