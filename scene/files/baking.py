@@ -95,7 +95,7 @@ def split(matrices: Array) -> tuple[Array, Array, Array]:
     axes, sizes = np.linalg.qr(linear[:, :, order])
     signs = np.where(np.diagonal(sizes, axis1=1, axis2=2) < 0, -1.0, 1.0)
     turn = (axes * signs[:, None])[:, :, order]
-    turn[:, :, 0] *= np.sign(np.linalg.det(turn))[:, None]
+    turn *= np.sign(np.linalg.det(turn))[:, None, None]  # a mirror negates every axis, as in Blender
     return matrices[:, :3, 3], turn, np.einsum("nij,nij->nj", turn, linear)
 
 

@@ -12,7 +12,7 @@ from ..rig import tracks
 
 
 def frame_rate(scene: bpy.types.Scene) -> float:
-    return scene.render.fps / scene.render.fps_base
+    return scene.render.fps / round(scene.render.fps_base, 6)  # which is stored in single precision
 
 
 def set_frame_rate(scene: bpy.types.Scene, fps: float) -> None:
@@ -90,6 +90,7 @@ def retime(scene: bpy.types.Scene, rate: float, origin: float, fps: float) -> No
             action.frame_range = (moved(action.frame_start), moved(action.frame_end))
         for curve in all_fcurves(action):
             _move_keys(curve, moved)
+        action.update_tag()
     # Strips cannot pass their neighbours, so the one that makes room moves first.
     for strip, start, first, last, scale in reversed(strips) if factor >= 1 else strips:
         strip.frame_start_ui = moved(start)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...motion.anatomy import Side
 from ...motion.rig.body import Body, bind
-from .mapping import bone_map
+from .mapping import bone_map, stored_text
 from .reading import meshes, skeleton
 
 _REMEMBERED: Final = 8
@@ -23,9 +23,8 @@ def _signature(armature: Any, side: Side | None) -> tuple[object, ...]:
         (mesh.name, len(mesh.data.vertices), tuple(mesh.data.vertices[0].co) if mesh.data.vertices else ())
         for mesh in meshes(armature)
     ]
-    settings = [(key, value) for key, value in armature.items() if key == "mien_bone_map"]
     world = np.array(armature.matrix_world).tobytes()
-    return (armature.session_uid, side, rest.tobytes(), world, *bones.keys(), *skins, *settings)
+    return (armature.session_uid, side, rest.tobytes(), world, *bones.keys(), *skins, stored_text(armature))
 
 
 def body(armature: bpy.types.Object, side: Side | None = None) -> Body:

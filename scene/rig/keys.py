@@ -65,10 +65,9 @@ def _beside(prop: str, values: Array, present: Array) -> Array:
 
 
 def linear(path: str, frames: Array, values: Array) -> dict[Address, Curve]:
-    """A key on every frame for each column of `values`, or on the two ends if it keeps still."""
-    curves = {}
+    """A key on every frame for each column of `values`, or on the two ends if all keep still."""
+    curves, moves = {}, np.ptp(values, axis=0).max() > 1e-6 * max(1, np.abs(values).max())
     for index, column in enumerate(np.broadcast_to(values, (len(frames), values.shape[1])).T):
-        moves = np.ptp(column) > 1e-6 * max(1, np.abs(column).max())
         points = np.column_stack([frames, column])[slice(None) if moves else [0, -1][: len(frames)]]
         curves[path, index] = Curve("Baked", points[:, None].repeat(3, 1), np.tile(_LINEAR, (len(points), 1)))
     return curves

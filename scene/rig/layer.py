@@ -16,7 +16,7 @@ import numpy as np
 from ...presets.errors import MienError
 from ...presets.files import parse_json
 from .. import compat
-from . import keys, tracks
+from . import keys, notes, tracks
 from .keys import Address, Curve
 from .tracks import set_influence as set_influence
 
@@ -28,7 +28,7 @@ _RECORD: Final = "mien_layer"  # on the owner: JSON with a version, and the valu
 _VERSION: Final = 1
 _BONE_CHANNELS: Final = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "scale")
 
-_last_remembered: tuple[tuple[str, ...], str] | None = None
+_last_remembered: tuple[tuple[str, ...], str | None] | None = None
 
 
 def _strips(owner: Any, role: str) -> list[tuple[Any, Any]]:
@@ -53,7 +53,7 @@ def strip(owner: Any) -> Any:
 
 def has_changes(owner: Any) -> bool:
     """Whether `remove` has anything to put back."""
-    return _RECORD in owner or strip(owner) is not None
+    return notes.read(owner, _RECORD) is not None or strip(owner) is not None
 
 
 def has_own_animation(owner: Any) -> bool:
@@ -69,9 +69,9 @@ def is_edited(owner: Any) -> bool:
 
 
 def _record(owner: Any) -> dict[str, Any]:
-    if _RECORD not in owner:
+    if (text := notes.read(owner, _RECORD)) is None:
         return {"version": _VERSION, "animated": owner.animation_data is not None, "values": {}}
-    record = parse_json(str(owner[_RECORD]), f"The property '{_RECORD}' of '{owner.name}'")
+    record = parse_json(text, f"The property '{_RECORD}' of '{owner.name}'")
     if record["version"] != _VERSION:
         raise MienError(f"'{owner.name}' was animated by a newer Mien. Update Mien to change its keys.")
     return record
@@ -84,17 +84,17 @@ def remember(owner: Any, paths: Iterable[str]) -> None:
     for path in new:
         value = owner.path_resolve(path)
         record["values"][path] = value if isinstance(value, float) else list(value)
-    if new or _RECORD not in owner:
-        owner[_RECORD] = json.dumps(record)
+    if new or notes.read(owner, _RECORD) is None:
+        notes.write(owner, _RECORD, json.dumps(record))
 
 
 def remember_bones(armature: Any, names: tuple[str, ...]) -> None:
     """Cheap when it was last called with the same bones, since a slider calls it at every step."""
     global _last_remembered
-    if _last_remembered != (names, armature.get(_RECORD)):
+    if _last_remembered != (names, notes.read(armature, _RECORD)):
         bones = [armature.pose.bones[name] for name in names]
         remember(armature, (bone.path_from_id(prop) for bone in bones for prop in _BONE_CHANNELS))
-        _last_remembered = names, armature[_RECORD]
+        _last_remembered = names, notes.read(armature, _RECORD)
 
 
 def _restore_values(owner: Any) -> None:
@@ -154,7 +154,7 @@ def _held_pose(owner: Any, addresses: Iterable[Address], first: int) -> dict[Add
 
 def _drop_own(owner: Any) -> list[str]:
     """Take Mien's tracks away. Keys that were edited by hand stay in the file."""
-    notes, actions = [], {}
+    told, actions = [], {}
     for role in ("keys", "pose"):
         while (found := _strip(owner, role))[0]:
             track, playing = found
@@ -168,10 +168,10 @@ def _drop_own(owner: Any) -> list[str]:
                 del action[_ROLE]
                 action.name = f"{action.name} (edited)"
             action.use_fake_user = True
-            notes.append(f"Mien's keys had been edited by hand. They are kept as the action '{action.name}'.")
+            told.append(f"Mien's keys had been edited by hand. They are kept as the action '{action.name}'.")
         elif not action.users:
             bpy.data.actions.remove(action)
-    return notes
+    return told
 
 
 def check(owner: Any) -> None:
@@ -231,13 +231,13 @@ def place(
     stop_editing(owner)
     remember(owner, (path for path, _ in curves))
     data = owner.animation_data or owner.animation_data_create()
-    notes, mark = _covered(owner, curves), _mark_place(owner)
-    notes += _drop_own(owner)
+    told, mark = _covered(owner, curves), _mark_place(owner)
+    told += _drop_own(owner)
     _restore_values(owner)
     # What Mien no longer keys is the user's to pose again.
     record, paths = _record(owner), {path for path, _ in curves}
     record["values"] = {path: value for path, value in record["values"].items() if path in paths}
-    owner[_RECORD] = json.dumps(record)
+    notes.write(owner, _RECORD, json.dumps(record))
     if data.action:
         tracks.push_down(data, first, last)
     above = mark
@@ -258,21 +258,21 @@ def place(
     if influence < 1:
         set_influence(made, influence)
     solo = [track.name for track in data.nla_tracks if track.is_solo]
-    return notes + [f"The NLA track '{name}' is solo, which hides Mien's keys." for name in solo]
+    return told + [f"The NLA track '{name}' is solo, which hides Mien's keys." for name in solo]
 
 
 def remove(owner: Any) -> list[str]:
     """Put back the action, its slot and the pose from before Mien."""
     stop_editing(owner)
-    record, notes = _record(owner), _drop_own(owner)
+    record, told = _record(owner), _drop_own(owner)
     data = owner.animation_data
     if data and not tracks.pull_up(data):
-        notes.append(
+        told.append(
             f"The earlier action of '{owner.name}' stays on the NLA track '{tracks.SOURCE_TRACK}', because "
             "its timing or the animation above it has changed since."
         )
     if data and not (record["animated"] or data.action or data.nla_tracks or data.drivers):
         owner.animation_data_clear()
     _restore_values(owner)
-    owner.pop(_RECORD, None)
-    return notes
+    notes.erase(owner, _RECORD)
+    return told

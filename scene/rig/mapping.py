@@ -13,9 +13,9 @@ from ...motion.rig.bonemap import BoneMap
 from ...motion.rig.detect import detect
 from ...presets.errors import MienError
 from ...presets.files import parse_json
+from . import notes
 from .reading import skeleton
 
-# A custom property of the object, so that it is saved with the file, with or without the add-on.
 _PROPERTY: Final = "mien_bone_map"
 
 
@@ -29,21 +29,24 @@ def bone_map(armature: bpy.types.Object, side: Side | None = None) -> BoneMap:
         raise MienError(f"{error} Or reset the bone map, to have it detected again.") from error
 
 
+def stored_text(armature: bpy.types.Object) -> str | None:
+    return notes.read(armature, _PROPERTY)
+
+
 def has_stored_map(armature: bpy.types.Object) -> bool:
-    return bool(armature.get(_PROPERTY))
+    return stored_text(armature) is not None
 
 
 def store_map(armature: bpy.types.Object, bones: BoneMap) -> None:
     """Keep a corrected map on the armature. One that cannot work is refused, and the earlier one stays."""
     validate_map(armature, bones)
     record = {"map": mapformat.to_dict(bones), "world": _orientation(armature).tolist()}
-    armature[_PROPERTY] = json.dumps(record)
+    notes.write(armature, _PROPERTY, json.dumps(record))
 
 
 def clear_map(armature: bpy.types.Object) -> None:
     """Go back to detection."""
-    if _PROPERTY in armature:
-        del armature[_PROPERTY]
+    notes.erase(armature, _PROPERTY)
 
 
 def validate_map(armature: bpy.types.Object, bones: BoneMap) -> None:
@@ -57,7 +60,7 @@ def _orientation(armature: bpy.types.Object) -> Array:
 
 def _stored(armature: bpy.types.Object) -> BoneMap:
     origin = f"'{armature.name}'"
-    record = parse_json(str(armature[_PROPERTY]), f"The bone map of {origin}")
+    record = parse_json(stored_text(armature) or "", f"The bone map of {origin}")
     try:
         bones = mapformat.from_dict(record["map"], origin)
         validate_map(armature, bones)

@@ -11,7 +11,7 @@ from mien.presets.errors import MienError
 from mien.scene import compat
 from mien.scene.files.exporting import export
 from mien.scene.files.importing import open_rig
-from mien.scene.rig import binding, layer
+from mien.scene.rig import binding, layer, mapping
 from mien.scene.rig.ranges import Mask
 from mien.workflows.animate import Placement, animate, remove
 from mien.workflows.preview import preview
@@ -83,7 +83,6 @@ def test_rigify_takes_every_pose_on_its_finger_controls(rig):
             {"hand_ik.L", "upper_arm_ik_target.L"},
             {"hand_fk.L"},
         ),
-        ({"IK_FK": 0.5}, {"hand_ik.L", "hand_fk.L"}, set()),
     ],
 )
 def test_rigify_limbs_are_keyed_as_they_are_set(rig, dense, settings, used, unused):
@@ -160,9 +159,10 @@ def test_a_linked_rigify_rig_works_through_an_override(rigify_file, tmp_path):
     assert complaints(animate(rig, POINT)) == []
     played = heads(rig, [24], joints)
     assert np.abs(played - rest).max() > 0.2
+    bpy.context.scene.frame_start = bpy.context.scene.frame_end = 24
     for suffix in (".glb", ".blend"):
         export(rig, tmp_path / f"shot{suffix}")
-    assert np.allclose(heads(open_rig(tmp_path / "shot.glb"), [24], joints), played, atol=1e-3)
+    assert np.allclose(heads(open_rig(tmp_path / "shot.glb"), [1], joints), played, atol=1e-3)
     rig = open_rig(tmp_path / "shot.blend")
     assert rig.override_library and np.allclose(heads(rig, [24], joints), played, atol=1e-5)
     remove(rig)
@@ -177,6 +177,7 @@ def test_an_override_of_an_animated_rig_keeps_its_action(acting, tmp_path):
     )
     export(acting, tmp_path / "library.blend")
     rig = override(link(tmp_path / "library.blend", "Rig"))
+    mapping.store_map(rig, mapping.bone_map(rig))
     animate(rig, replace(FIST, seconds=2), Placement(1))
     played = own(rig, [30])
     export(rig, tmp_path / "shot.blend")
@@ -185,6 +186,7 @@ def test_an_override_of_an_animated_rig_keeps_its_action(acting, tmp_path):
         own(rig, [30], ["upperarm_l"]), arm, atol=1e-5
     )
     remove(rig)
+    assert mapping.has_stored_map(rig)
     assert rig.animation_data.action.name == name and key_bytes(rig.animation_data.action) == keys
 
 

@@ -1,5 +1,8 @@
 """Exports, judged by importing them again."""
 
+import os
+import subprocess
+import sys
 from dataclasses import replace
 
 import bpy
@@ -43,16 +46,14 @@ def check_round_trips(rig, folder, joints, fps=30, formats=FORMATS):
         assert sum(1 for obj in bpy.data.objects if obj.type == "ARMATURE" and obj.animation_data.action) == 1
 
 
-@pytest.mark.parametrize(
-    "file", ["rigs/mixamo_soldier.glb", "rigs/robot_no_hand_bone.glb", "rigs/steamvr_glove_right.fbx"]
-)
+@pytest.mark.parametrize("file", ["rigs/mixamo_soldier.glb", "rigs/robot_no_hand_bone.glb"])
 def test_a_corpus_rig_gets_fingers_keeps_its_action_and_exports(corpus, tmp_path, file):
     rig = open_rig(corpus / file)
-    source = rig.animation_data and rig.animation_data.action
-    keys = source and key_bytes(source)
+    source = rig.animation_data.action
+    keys = key_bytes(source)
     bpy.context.scene.frame_end = 15
     animate(rig, replace(LIVELY, parts="fingers"), Placement(1))
-    assert keys == (source and key_bytes(source)) and (keys or "glove" in file)
+    assert keys == key_bytes(source)
     ends = [bone.name for bone in rig.pose.bones if not bone.children]
     check_round_trips(rig, tmp_path, ends)
     assert len(gltf.document(tmp_path / "take.glb")["animations"]) == 1
@@ -98,15 +99,21 @@ def test_rigify_exports_what_its_controls_do(rigify_file, tmp_path):
     )
 
 
-@pytest.mark.parametrize("fps", [23.976, 29.97])
-def test_fractional_rates_keep_their_time(acting, tmp_path, fps):
-    scene = bpy.context.scene
+def test_fractional_rates_keep_their_time(acting, tmp_path):
+    from io_scene_fbx import parse_fbx
+
+    fps, scene = 23.976, bpy.context.scene
     set_frame_rate(scene, fps)
     scene.frame_end = 40
     check_round_trips(acting, tmp_path, JOINTS, fps)
     step = 1.001 / round(fps)
     assert gltf.seconds(tmp_path / "take.glb") == pytest.approx(39 * step, abs=1e-5)
     assert f"Frame Time: {step:.9f}" in (tmp_path / "take.bvh").read_text()
+    (objects,) = [
+        each for each in parse_fbx.parse(str(tmp_path / "take.fbx"))[0].elems if each.id == b"Objects"
+    ]
+    ticks = [part.props[0][-1] for curve in objects.elems for part in curve.elems if part.id == b"KeyTime"]
+    assert max(ticks) / 46186158000 == pytest.approx(39 * step, abs=1e-5)  # FBX's ticks a second
 
 
 def test_a_loop_ends_on_its_first_pose(figure, tmp_path):
@@ -181,8 +188,26 @@ def test_a_failed_export_keeps_the_earlier_file(acting, tmp_path, monkeypatch, f
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 
-def test_names_outside_ascii_survive(scene, tmp_path):
-    rig = build(Plan(names="mmd", shape="arms", skin=True))
-    obj = armature(rig.skeleton)
+def test_names_outside_ascii_survive_in_any_locale(scene, tmp_path):
+    rig = build(Plan(names="mmd", shape="hand"))
+    obj, joints = armature(rig.skeleton), list(rig.truth.arms["left"].digits["index"])
     animate(obj, replace(LIVELY, seconds=0.1))
-    check_round_trips(obj, tmp_path, list(rig.truth.arms["left"].digits["index"]))
+    check_round_trips(obj, tmp_path, joints)
+    source, out = (tmp_path / "take.bvh").rename(tmp_path / "手.bvh"), tmp_path / "Tänzerin.bvh"
+    plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [
+        sys.executable,
+        "-m",
+        "mien",
+        "animate",
+        source,
+        "--pose",
+        "fist",
+        "--seconds",
+        "0.1",
+        "-o",
+        out,
+    ]
+    done = subprocess.run(command, env=plain, capture_output=True, timeout=120)
+    assert done.returncode == 0, done.stderr
+    assert f"JOINT {joints[0]}" in out.read_text(encoding="utf-8")

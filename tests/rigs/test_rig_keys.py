@@ -24,10 +24,9 @@ def errors(rig, pose, frames):
     return degrees_apart(own(rig, frames, list(pose.bones)), turns)
 
 
-@pytest.mark.parametrize("preset", ["high-extraversion", "low-stability"])
-def test_few_keys_stay_close_to_the_motion(figure, dense, preset):
+def test_few_keys_stay_close_to_the_motion(figure, dense):
     rig, _ = figure
-    animate(rig, replace(LIVELY, preset=preset))
+    animate(rig, replace(LIVELY, traits={"stability": -1}))
     assert errors(rig, dense[0], range(1, 241)).max() < 0.5
     curves = compat.all_fcurves(layer.strip(rig).action)
     assert sum(len(curve.keyframe_points) for curve in curves) <= 240 * len(curves) / 4

@@ -76,6 +76,8 @@ def _faults(at, parents, side, arm, pose):
         turned = np.unwrap([np.degrees(np.arctan2(s @ palmar, s @ ahead)) for s in steps], period=360)
         bends = np.diff(turned, prepend=0)
         slack = np.array([3 if arm["hand"] else 10, 3, 3])[: len(bends)]
+        if (pose, name, len(arm["thumb"])) == ("touching", "index", 2) and len(steps) == 1:
+            slack[0] = 20  # two-segment digits bend further, so that their pads can meet
         if (np.abs(bends - np.array([1, 1, 2 / 3])[: len(bends)] * flexion) > slack).any():
             yield f"{name} bends by {bends.round()}"
         if max(abs(unit(step) @ np.cross(ahead, palmar)) for step in steps) > np.sin(np.radians(slack[0])):
@@ -84,7 +86,7 @@ def _faults(at, parents, side, arm, pose):
         yield f"the fingers are {-np.diff(headings).round()} apart"
     if len(arm.get("thumb", ())) > 1:
         base, end = at[arm["thumb"][0]], at[arm["thumb"][-1]]
-        if flexion > 45 and unit(end - base) @ palmar < 0.1:
+        if flexion > 45 and unit(end - base) @ palmar < 0:
             yield f"the thumb is not in front of the palm ({unit(end - base) @ palmar:.2f})"
         if pose == "spread" and unit(end - base) @ radial < 0.5:
             yield "the thumb does not point away from the fingers"

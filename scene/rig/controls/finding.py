@@ -6,7 +6,7 @@ from typing import Any, Final
 from ....motion.rig.bonemap import BoneMap
 from ....motion.rig.mapformat import joints
 from . import rigify
-from .model import Control, Rigging
+from .model import Control, Kind, Rigging
 
 _DEEPEST: Final = 8  # bones that copy one another
 
@@ -92,7 +92,7 @@ def _ik(armature: Any, upper: str, lower: str, end: str | None, sources: dict[st
     posed = armature.pose.bones
     solver = posed[sources[lower]]
     chains = [c for c in active(solver) if c.type == "IK" and c.influence > 0.5 and c.chain_count == 2]
-    if not chains or (target := _target(chains[-1])) is None:
+    if not chains or solver.parent is None or (target := _target(chains[-1])) is None:
         return
     if end and posed[sources[end]] in target.parent_recursive and sources[end] != end:
         target = posed[sources[end]]
@@ -100,5 +100,5 @@ def _ik(armature: Any, upper: str, lower: str, end: str | None, sources: dict[st
     pole = _target(chains[-1], "pole_")
     if pole is not None:
         yield Control(pole.name, upper, "pole", solver.name)
-    yield Control(solver.parent.name, upper, "swivel" if pole is None else "hold", solver.name)
-    yield Control(solver.name, lower, "hold")
+    kind: Kind = "seed" if pole is None else "hold"
+    yield from (Control(solver.parent.name, upper, kind), Control(solver.name, lower, kind))

@@ -1,6 +1,6 @@
 """Where each control has to be, and how to correct its channels from where it turned out to be."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Final
 
@@ -58,15 +58,14 @@ class Goals:
         # Bones whose movement is known, each with its joint. Those in an IK chain twist as the solver likes.
         self.known = {name: c.joint for c in following for name in (c.name, c.witness or c.name)}
         self.known |= {name: joint for name, joint in rigging.twins if joint in self.known.values()}
+        self.seeds = {c.name: c.joint for c in self.controls if c.kind == "seed"}
         self.size = float(
             np.ptp(skeleton.local[[skeleton.index(n) for n in self.moves], :3, 3], axis=0).max()
         )
         self.anchors = {control: self._anchor(control) for control in self.controls}
 
-    def _above(self, name: str) -> str | None:
-        return next(
-            (bone.name for bone in self.bones[name].parent_recursive if bone.name in self.known), None
-        )
+    def _above(self, name: str, among: Container[str]) -> str | None:
+        return next((bone.name for bone in self.bones[name].parent_recursive if bone.name in among), None)
 
     def _carrier(self, joint: str) -> str | None:
         """The bone whose existing motion the joint's is added to."""
@@ -91,7 +90,7 @@ class Goals:
         """What a control is measured against: its parent joint, so that one miss does not spread."""
         name = control.witness or control.name
         relative = control.kind in ("turn", "move") and self.bones[name].use_inherit_rotation
-        return (self._above(name) if relative else None) or self._carrier(control.joint)
+        return (self._above(name, self.known) if relative else None) or self._carrier(control.joint)
 
     def measured(self) -> list[str]:
         """The bones that `corrected` reads."""
@@ -99,22 +98,21 @@ class Goals:
         names |= {parent.name for c in self.controls if (parent := self.bones[c.name].parent)}
         return sorted(name for name in names if name)
 
-    def _move(self, name: str | None, rows: Any) -> Array:
-        return self.moves[self.known[name]][rows] if name in self.known else _SAME
-
     def _wanted(self, control: Control, posed: Mapping[str, Array], rows: Any) -> Array:
         """How the control's joint should have moved from rest, given where its anchor is."""
         anchor, move = self.anchors[control], self.moves[control.joint][rows]
         if anchor is None:
             return move
-        return posed[anchor] @ np.linalg.inv(self._move(anchor, rows) @ self.rest[anchor]) @ move
+        carried = self.moves[self.known[anchor]][rows] if anchor in self.known else _SAME
+        return posed[anchor] @ np.linalg.inv(carried @ self.rest[anchor]) @ move
 
     def guess(self, control: Control) -> State:
         """The channels that would be right if every bone only followed its parent."""
         still = State(np.tile(np.eye(3), (self.count, 1, 1)), np.zeros((self.count, 3)), np.zeros(self.count))
-        if control.kind not in ("turn", "move", "pole"):
+        if control.kind not in ("turn", "move", "pole", "seed"):
             return still
-        carried, parent = self._move(self._above(control.name), slice(None)), self.bones[control.name].parent
+        joints, parent = self.known | self.seeds, self.bones[control.name].parent
+        carried = self.moves[joints[above]] if (above := self._above(control.name, joints)) else _SAME
         rest = self.rest[control.name]
         frame = carried @ self.rest[parent.name] if parent else _SAME
         return self._stepped(control, still, carried @ rest, self.moves[control.joint] @ rest, frame)

@@ -10,6 +10,7 @@ Kind = Literal[
     "move",  # also travels with it, as an IK target does
     "pole",  # is placed so that an IK chain's elbow or knee points the right way
     "swivel",  # does the same by turning about its own y axis
+    "seed",  # starts an IK chain without a pole in the pose that it should end in
     "hold",  # is kept at rest, because it would add to other controls
     "watch",  # gets no keys, and is only checked
 ]

@@ -37,7 +37,7 @@ class _Attempt:
         posed = self.rig.posed(self.bones(states), self.frames[rows], self.goals.measured())
         better, errors = dict(states), {}
         for control, state in states.items():
-            if control.kind != "hold":
+            if control.kind not in ("hold", "seed"):
                 corrected, error = self.goals.corrected(control, state, posed, rows)
                 errors[control] = float(error.max())
                 if control not in fixed and control.kind != "watch" and errors[control] > _CLOSE / 5:
