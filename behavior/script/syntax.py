@@ -168,7 +168,8 @@ def _lines(turn: Turn) -> list[str]:
         before.setdefault(mark.word, []).append(_format_mark(mark))
     lines: list[list[str]] = [[]]
     for index, word in enumerate(turn.words):
-        lines[-1] += [*before.get(index, ()), *split_words(word)]
+        like_a_cue = "(" in word and _CUE_START.search(" ".join(turn.words[index : index + 4]))
+        lines[-1] += [*before.get(index, ()), *split_words(word.replace("(", "") if like_a_cue else word)]
         if ends_sentence(word) or len(lines[-1]) > 20:
             lines.append([])
     return [" ".join(line) for line in lines] + before.get(len(turn.words), [])

@@ -74,7 +74,8 @@ def parse_timings(text: str, origin: str) -> Timings:
         texts = split_words(label.text)
         words = speakers.setdefault(label.speaker, [])
         if label.single or len(texts) == 1:
-            words.append(Word(label.text, label.start, label.end))
+            text = label.text if label.single or "[" not in label.text else texts[0]  # without an [aside]
+            words.append(Word(text, label.start, label.end))
         else:
             words += spread(texts, label.start, label.end)
             phrases += len(texts) > 2

@@ -46,7 +46,7 @@ def bare(text: str) -> str:
 def split_words(text: str) -> list[str]:
     """The spoken words. Loose punctuation joins the word before; asides like [music] are left out."""
     words: list[str] = []
-    for piece in _GAP.split(re.sub(r"[\[\]]", " ", _ASIDE.sub(" ", text))):
+    for piece in _GAP.split(re.sub(r"[\[\]\x00-\x1f]", " ", _ASIDE.sub(" ", text))):
         if bare(piece):
             words.append(piece)
         elif words and len(words[-1]) < 100 and (ends_sentence(piece) or ends_clause(piece)):

@@ -1,0 +1,209 @@
+"""Hu et al.'s script format, and the rules that write scripts."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from mien.addon.cli import main
+from mien.behavior.dialogue import Role, direct_dialogue, stories, story_file
+from mien.behavior.script.model import Form, Mark, Script, Turn
+from mien.behavior.script.syntax import format_script, parse_script, read_script
+from mien.behavior.sources import direct
+from mien.behavior.take import Take
+from mien.behavior.words.word import sentences
+from mien.motion import lexicon
+from mien.presets.errors import MienError
+from support.speech import figure_3, written
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+QUICK = settings(max_examples=60, derandomize=True, deadline=None, database=None)
+CLEAN = "A1: It’s [1.90s](Cup_Vert, RH 0.46s) café time.\nB1: [](beat, 2H 0.50s) Yes.\n"
+
+
+def test_the_papers_figure_parses_as_printed(tmp_path):
+    script = read_script(figure_3(tmp_path))
+    forms = [form for mark in script.marks for form in (mark.form, mark.unadapted) if form]
+    assert (len(script.marks), len(forms), len({form.name for form in forms})) == (19, 23, 16)
+    assert script.turns[-1] == Turn("B")
+
+
+def test_a_script_of_version_1_plays_in_both_versions():
+    plain, adapted = (
+        direct(Take(script=FIXTURES / "script-1.txt", speaker="B", adapted=each)) for each in (False, True)
+    )
+    assert [(cue.name, cue.hands, cue.adapted) for cue in plain.cues] == [("beat", "left", False)]
+    assert [(cue.name, cue.adapted) for cue in adapted.cues] == [("big", True), ("Cup_Vert", True)]
+    assert plain.words == adapted.words
+    huge = next(word for word in plain.words if word.text == "huge,")
+    assert plain.cues[0].time == pytest.approx(huge.start - 0.2, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("\n", "\r\n"),
+        ("\n", "\r"),
+        ("\n", "\n\n \n"),
+        ("A1", "The goat\nA1"),
+        ("A1", "a1"),
+        ("Cup_Vert", "cup.vert"),
+        ("RH ", "rh, "),
+        ("1.90s", "1,90 s"),
+        ("0.46s", "0.46"),
+        ("](", "] ("),
+        (" ", "\u00a0"),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_scripts_as_people_type_and_save_them(tmp_path, old, new, encoding):
+    path = written(tmp_path, CLEAN.replace(old, new), encoding=encoding)
+    assert read_script(path) == parse_script(CLEAN, "clean")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            "A: Hi.\nB: So [1s](Cupp, RH 1s)",
+            "line 2, column 12: there is no gesture 'Cupp'. Did you mean 'Cup'",
+        ),
+        ("[1s](Cup, XH 1s)", "line 1, column 11: expected RH, LH or 2H"),
+        ("[1s](Cup, RH 1s hello", r"column 17: expected '\)'"),
+        ("Hi (Cup, RH 1s)", "column 4: expected a time before"),
+        ("[1s](Cup, RH 0s)", "out of range"),
+        ("[99999s](Cup, RH 1s)", "out of range"),
+        ("[1s](Cup,", "the end of the turn"),
+        ("# mien script 2\nHi", "newer Mien"),
+        ("Hi\0", "not a text file"),
+        ("", "holds no words"),
+        pytest.param("a " * 50_001, "more than 50000 words", id="words"),
+        pytest.param("a" * (2**21 + 1), "limit of 2 MB", id="bytes"),
+    ],
+)
+def test_mistakes_are_placed_and_named(tmp_path, text, message):
+    with pytest.raises(MienError, match=f"script.txt.*{message}"):
+        direct(Take(script=written(tmp_path, text)))
+
+
+def test_pointing_ends_on_its_word_unless_hus_timing_is_chosen(tmp_path):
+    path = written(tmp_path, "Please look over [](point, RH 0.4s) there.")
+    kopp, hu = (direct(Take(script=path, pointing=timing)) for timing in ("kopp", "hu"))
+    assert kopp.cues[0].time + 0.4 == pytest.approx(kopp.words[-1].start, abs=1e-3)
+    assert hu.cues[0].time + 0.2 == pytest.approx(hu.words[-1].start, abs=1e-3)
+
+
+_FORMS = st.builds(
+    Form,
+    st.sampled_from(["Cup", "Cup_Down_alt", "beat-both"]),
+    st.sampled_from(["left", "right", "both"]),
+    st.integers(10, 60_000).map(lambda ms: ms / 1000),
+    st.booleans(),
+)
+_TIMES = st.none() | st.integers(0, 10**6).map(lambda ms: ms / 1000)
+
+
+@st.composite
+def _turns(draw):
+    words = draw(
+        st.lists(st.sampled_from(["so,", "end.", "B:", "#tag", "Zoë", "2H", "(a)", "x*"]), max_size=6)
+    )
+    mark = st.builds(Mark, st.integers(0, len(words)), _TIMES, _FORMS, st.none() | _FORMS, st.booleans())
+    marks = sorted(draw(st.lists(mark, max_size=3)), key=lambda each: each.word)
+    return Turn(draw(st.sampled_from("AB")), tuple(words), tuple(marks))
+
+
+@pytest.mark.slow
+@QUICK
+@given(st.lists(_turns(), min_size=1, max_size=4))
+def test_any_script_reads_back_as_written(turns):
+    assert parse_script(format_script(Script(tuple(turns))), "script") == Script(tuple(turns))
+
+
+@pytest.mark.slow
+@QUICK
+@given(st.integers(0, len(CLEAN)), st.integers(0, 4), st.text("[]()*!/,. \n#:sRH2A9é", max_size=4))
+def test_a_damaged_script_is_refused_or_can_be_written_again(place, cut, extra):
+    with suppress(MienError):
+        script = parse_script(CLEAN[:place] + extra + CLEAN[place + cut :], "script")
+        try:
+            assert parse_script(format_script(script), "again").marks == script.marks
+        except MienError as error:
+            pytest.fail(str(error))
+
+
+@pytest.mark.parametrize("word", ["(mehs, RH", "a\0b"])  # found by fuzzing
+def test_odd_words_give_a_script_that_reads(word):
+    script = Script((Turn("A", ("one", *word.split(), "two")),))
+    assert len(parse_script(format_script(script), "script").turns[0].words) == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "meaning"),
+    [
+        ("And then she said that it was never there.", "never", "negation"),
+        ("And it was on there, but it is off.", "but", "contrast"),
+        ("And there was an enormous dog.", "enormous", "large"),
+        ("And there was a tiny dog.", "tiny", "small"),
+        ("And that is for me.", "me.", "self"),
+        ("And that is for you.", "you.", "other"),
+        ("And so then, where is it?", "where", "question"),
+        ("And there were apples, pears and plums.", "apples,", "list"),
+    ],
+)
+def test_rules_pick_gestures_by_meaning(tmp_path, text, word, meaning):
+    direction = direct(Take(text=written(tmp_path, text), pointing="hu"))
+    start = next(each.start for each in direction.words if each.text == word)
+    (cue,) = (cue for cue in direction.cues if cue.time == pytest.approx(start - 0.2, abs=1e-3))
+    assert meaning in lexicon.gesture(cue.name).meanings
+
+
+def _prose():
+    return " ".join(
+        word for name in stories() for t in read_script(story_file(name)).turns for word in t.words
+    )
+
+
+def test_rules_keep_an_extraverts_rate_and_never_pick_emblems(tmp_path):
+    direction = direct(Take(text=written(tmp_path, _prose())))
+    assert 1 <= len(direction.cues) / len(sentences(direction.words)) <= 2.2
+    assert len({cue.name for cue in direction.cues}) > 20
+    assert not {lexicon.gesture(cue.name).category for cue in direction.cues} & {"emblem", "adaptor"}
+
+
+def test_the_rules_script_is_a_file_that_plays_the_same(tmp_path):
+    text, script = written(tmp_path, _prose()[:600], "story.txt"), tmp_path / "out.txt"
+    assert main(["words", str(text), "--script", str(script)]) == 0
+    assert "[](" in script.read_text("utf-8")
+    assert direct(Take(script=script)).cues == direct(Take(text=text)).cues
+    assert main(["words", str(text), "--script", str(text)]) == 2
+
+
+def test_another_language_gets_beats_until_it_has_a_rules_file(tmp_path):
+    path = written(tmp_path, "Es war einmal eine Ziege. Die Ziege war sehr winzig.")
+    assert "no rules for this text's language" in direct(Take(text=path)).warnings[0]
+    ruled = direct(Take(text=path, language=str(FIXTURES / "language-1.json")))
+    assert "tiny" in [cue.name for cue in ruled.cues] and not ruled.warnings
+    with pytest.raises(MienError, match="not a rules file"):
+        direct(Take(text=path, language=str(written(tmp_path, '{"version": 1}', "de.json"))))
+
+
+@pytest.mark.parametrize("turns", [3, 4, None])
+@pytest.mark.parametrize("story", ["bread", "ferry", "goat", "piano"])
+def test_each_story_adapts_with_more_gestures_and_a_form_of_the_partner(story, turns):
+    roles = Role(Take(), (-1, 0, 1.6)), Role(Take(), (1, 0, 1.6))
+    dialogue = direct_dialogue(Take(script=story_file(story)), roles, (0, -4, 1.6), turns)
+    teller = dialogue.adaptation.teller
+    plain, adapted, partner = (
+        [cue for cue in direction.cues if hasattr(cue, "adapted")]
+        for direction in (
+            dialogue.directions[teller],
+            dialogue.adaptation.direction,
+            dialogue.directions[1 - teller],
+        )
+    )
+    assert len(adapted) > len(plain)
+    assert {cue.name for cue in adapted if cue.adapted} & {cue.name for cue in partner}
+    # The two versions part only once the partner has finished.
+    assert dialogue.adaptation.since >= dialogue.directions[1 - teller].words[-1].end

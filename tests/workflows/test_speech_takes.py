@@ -1,0 +1,116 @@
+"""From a recording or BML to a moving rig and a clip, through the command line."""
+
+import shutil
+import subprocess
+
+import bpy
+import numpy as np
+import pytest
+from mien.addon.cli import main
+from mien.behavior.audio.prosody import analyze
+from mien.behavior.audio.sound import mix, read_sound
+from mien.behavior.sources import direct
+from mien.behavior.take import Take
+from mien.scene import sound
+from mien.scene.characters import catalog
+from mien.workflows.animate import animate
+from support import strokes
+from support.speech import RATE, babble, recorded, written
+
+pytestmark = pytest.mark.slow
+
+FRAME = 1 / 30
+needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg, to read clips")
+needs_sound = pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="this bpy has no audio library")
+
+
+def animated(*arguments):
+    assert main(["animate", *map(str, arguments)]) == 0
+    return next(obj for obj in bpy.context.scene.objects if obj.type == "ARMATURE")
+
+
+def ffmpeg(path, *options):
+    command = ["ffmpeg", "-v", "error", "-i", str(path), *options, "-"]
+    return subprocess.run(command, capture_output=True, check=True).stdout
+
+
+def test_a_real_recording_on_a_real_rig_gestures_on_accents_and_rests_in_a_pause(corpus, tmp_path):
+    first, second = (
+        read_sound(corpus / "speech" / name) for name in ("libritts_7127.wav", "ljspeech_LJ050-0276.wav")
+    )
+    resumes = first.seconds + 4
+    audio = recorded(tmp_path, mix([(0, first), (resumes, second)]))
+    rig = corpus / "rigs" / "readyplayerme_brunette.glb"
+    paths = strokes.wrists(animated(rig, "--audio", audio, "--life", 0, "-o", tmp_path / "out.blend"))
+    accents = np.array([each.start for each in analyze(read_sound(audio)).syllables if each.accent > 0])
+    cues = direct(Take(audio=audio)).cues
+    assert len(cues) >= 6
+    for cue in cues:
+        start = strokes.stroke_start(paths, cue.name, cue.hands, cue.time, cue.duration)
+        assert np.abs(start + 0.2 - accents).min() < 1.5 * FRAME, cue
+    for path in paths.values():
+        pause = path[round(30 * (first.seconds + 1.5)) : round(30 * (resumes - 1))]
+        assert np.linalg.norm(pause - path[0], axis=1).max() < 4  # a gesture is 20 cm or more away
+
+
+def test_the_hands_come_down_in_a_pause_of_little_over_a_second(scene, tmp_path):
+    audio = recorded(tmp_path, babble([(1, 3), (4.25, 7.5)], [2.5, 4.25, 6.5], 8))
+    armature = catalog.add("mannequin")
+    animate(armature, Take(audio=audio, life=0))
+    heights = np.max([path[:, 1] - path[0, 1] for path in strokes.wrists(armature).values()], axis=0)
+    assert heights[round(30 * 2.5)] > 10 and heights[round(30 * 6.5)] > 10
+    assert heights[round(30 * 3.9) : round(30 * 4.6)].min() < 3
+
+
+@needs_ffmpeg
+@needs_sound
+def test_a_clip_carries_the_recording_as_aac_where_it_belongs(tmp_path):
+    audio, out = recorded(tmp_path, babble([(0.5, 1.5)], [0.75], 1.6)), tmp_path / "out.mp4"
+    animated("hand", "--audio", audio, "--fps", 10, "-o", out)
+    assert b"mp4a" in out.read_bytes()
+    heard = np.frombuffer(ffmpeg(out, "-ac", "1", "-ar", str(RATE), "-f", "f32le"), np.float32)
+    onsets = [np.argmax(np.abs(each) > 0.05) / RATE for each in (heard, read_sound(audio).samples)]
+    assert onsets[0] == pytest.approx(onsets[1], abs=0.01)
+    decoded = sound.decode(out)  # so MP3, AAC and videos work as recordings
+    assert analyze(decoded).phrases == [pytest.approx((0.5, 1.45), abs=0.08)]
+
+
+@pytest.mark.parametrize("traits", ["extraversion=1", "extraversion=-1,stability=-1"])
+def test_a_take_written_as_bml_and_read_back_moves_the_same(tmp_path, traits):
+    text = written(tmp_path, "We never saw such a huge goat. But where is it now?")
+    bml, common = (
+        tmp_path / "take.bml",
+        ("mannequin", "--life", 0, "--seconds", 14, "-o", tmp_path / "out.blend"),
+    )
+    first = strokes.wrists(
+        animated(*common, "--traits", traits, "--text", text, "--point", "1,-2,1.5@12", "--write-bml", bml)
+    )
+    second = strokes.wrists(animated(*common, "--traits", traits, "--bml", bml))
+    for side, path in first.items():
+        assert np.abs(path - second[side]).max() < 0.1  # a frame's delay would be several centimetres
+    assert max(strokes.speed(path).max() for path in first.values()) * FRAME > 2
+
+
+def test_bmls_sync_points_hold_whatever_the_styles_tempo(scene, tmp_path):
+    bml = written(tmp_path, '<bml><gesture lexeme="SweepSide1" strokeStart="1.5" strokeEnd="2.3"/></bml>')
+    armature = catalog.add("mannequin")
+    animate(armature, Take(bml=bml, style={"duration": 0.5}, life=0))
+    path = strokes.wrists(armature)["right"]
+    assert strokes.stroke_start({"right": path}, "SweepSide1", "right", 1.5, 0.8) == pytest.approx(
+        1.5, abs=FRAME
+    )
+    assert strokes.speed(path)[round(30 * 2.1)] > 10 > strokes.speed(path)[round(30 * 2.4)]
+
+
+def test_bml_aims_at_the_scenes_objects_and_from_the_characters_own_place(scene, tmp_path):
+    armature = catalog.add("mannequin")
+    armature.location, armature.rotation_euler.z = (5, 0, 0), np.pi  # it faces +Y
+    lamp = bpy.data.objects.new("Lamp", None)
+    lamp.location = 4, 2, 1
+    scene.collection.objects.link(lamp)
+    bpy.context.view_layer.update()
+    text = '<bml><pointing target="lamp" stroke="1"/><gaze offsetAngle="45" offsetDirection="LEFT" start="3"/></bml>'
+    point, gaze = animate(armature, Take(bml=written(tmp_path, text))).cues
+    assert point.target == (4, 2, 1)
+    x, y, _ = gaze.target
+    assert np.degrees(np.arctan2(5 - x, y)) == pytest.approx(45, abs=3)
