@@ -16,7 +16,7 @@ KINDS: Final = (
     ("mannequin", "Mannequin", "A jointed wooden figure", "ARMATURE_DATA", 1),
     ("hand", "Hand", "A jointed wooden artist's hand", "VIEW_PAN", 2),
 )
-_ELBOW_ROOM: Final = 1.0  # metres between a new character and the others
+_ELBOW_ROOM: Final = 1.5  # metres between a new character and the others
 
 
 def _share(name: str, about: str, default: float) -> Any:
