@@ -74,6 +74,7 @@ def render(space: Scratch, *, animation: bool = False, write_still: bool = False
         bpy.context.temp_override(scene=blank.scene, view_layer=blank.scene.view_layers[0]),
         _raising_afterwards(),
     ):
+        blank.scene.frame_current = space.scene.frame_current  # the operator takes the context's frame
         try:
             bpy.ops.render.render(animation=animation, write_still=write_still, scene=space.scene.name)
         finally:
