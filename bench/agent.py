@@ -1,4 +1,4 @@
-"""The live character's cost and memory: python bench/agent.py [RIG] [--minutes 60]
+"""The live character's cost and memory: python bench/agent.py [RIG] [--only cost|memory]
 
 Times are this thread's CPU time. A step is one frame at 30 a second: the decisions that are due, the pose and
 the face, and Blender's evaluation of them. The plain frame change plays a keyed take on the same rig. Blocks
@@ -26,7 +26,6 @@ from mien.workflows.animate import animate
 
 FPS = 30
 BLOCK = 5 * FPS
-STRIDE = 10  # the memory run shows every tenth frame; it decides and solves all the same
 RULES = scenario.load()
 
 
@@ -75,10 +74,10 @@ def resident_megabytes():
     )
 
 
-def memory(armature, minutes):
+def memory(armature, minutes, every):
     with Game(armature, Take(seconds=60 * minutes), RULES, Pacing(), recording=False) as game:
         for part in range(6):
-            frames = range(part * minutes * 10 * FPS, (part + 1) * minutes * 10 * FPS, STRIDE)
+            frames = range(part * minutes * 10 * FPS, (part + 1) * minutes * 10 * FPS, every)
             spent = sum(timed(lambda frame: step(game, frame), frames)) / 1000
             gc.collect()
             print(
@@ -88,19 +87,26 @@ def memory(armature, minutes):
             )
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rig", nargs="?", default="human")
-    parser.add_argument("--minutes", type=int, default=60, help="of simulated time for memory; 0 skips that")
-    args = parser.parse_args()
-    armature = open_rig(args.rig)
+def costs(armature):
     records = {name: runs.play(armature, Take(), RULES, name) for name in ("cooperative", "contrary")}
     animate(armature, Take(seconds=BLOCK / FPS, parts="body"))
     for name, record in records.items():
         cost(armature, name, Replay(record.user), record.seconds)
     cost(armature, "pacing", Pacing(), 60)
-    if args.minutes:
-        memory(armature, args.minutes)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rig", nargs="?", default="human")
+    parser.add_argument("--only", choices=("cost", "memory"))
+    parser.add_argument("--minutes", type=int, default=60, help="of simulated time, for memory")
+    parser.add_argument("--every", type=int, default=1, help="for memory, pose only every so many frames")
+    args = parser.parse_args()
+    armature = open_rig(args.rig)
+    if args.only != "memory":
+        costs(armature)
+    if args.only != "cost":
+        memory(armature, args.minutes, args.every)
 
 
 if __name__ == "__main__":
