@@ -28,12 +28,12 @@ def _owners(obj, mesh, names):
     ]
 
 
-def _winding(points, corners):
+def _winding(point, corners):
     """About one inside a surface and zero outside, also where it has holes (Jacobson et al. 2013)."""
-    a, b, c = (corners[None, :, i] - points[:, None] for i in range(3))
+    a, b, c = (corners - point).astype(np.float32).swapaxes(0, 1)
     la, lb, lc = (np.linalg.norm(each, axis=-1) for each in (a, b, c))
     below = la * lb * lc + (a * b).sum(-1) * lc + (b * c).sum(-1) * la + (c * a).sum(-1) * lb
-    return np.abs(np.arctan2((a * np.cross(b, c)).sum(-1), below).sum(1)) / (2 * np.pi)
+    return np.abs(np.arctan2((a * np.cross(b, c)).sum(-1), below).sum()) / (2 * np.pi)
 
 
 def _tree(points, triangles):
@@ -114,7 +114,7 @@ def gap(points, one, two):
     if not len(near):
         return NEAR_CM
     tree = _tree(points, near)
-    own = own[:: 1 + len(own) // 1500]
+    own = own[:: 1 + len(own) // 2500]
     found = [tree.find_nearest(point) for point in own.tolist()]
     distances = np.array([each[3] for each in found])
     if distances.min() >= NEAR_CM:
@@ -124,10 +124,12 @@ def gap(points, one, two):
     )
     suspects = np.flatnonzero(behind)[np.argsort(-distances[behind])]
     suspects = suspects[distances[suspects] < 3 * NEAR_CM]
-    suspects = np.concatenate([suspects[:6], suspects[6 :: 1 + len(suspects) // 10]])
-    inside = suspects[_winding(own[suspects], corners) > 0.6]
-    if len(inside):
-        return -float(distances[inside].max())
+    suspects = np.concatenate([suspects[:2], suspects[2 :: 1 + len(suspects) // 5]])
+    for suspect in suspects:
+        if _winding(own[suspect], corners) > 0.6:
+            return -float(distances[suspect])
+    if distances.min() > 1.5:
+        return float(distances.min())
     own_tree = _tree(points, one)
     if own_tree.overlap(tree):
         return 0.0

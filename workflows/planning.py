@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Final
 
@@ -28,6 +28,7 @@ from ..scene.rig import existing
 LONGEST_SECONDS: Final = 3600.0
 FPS_RANGE: Final = (1.0, 240.0)
 _PARTS: Final[tuple[Parts, ...]] = ("fingers", "arms", "body")
+_BLOCK: Final = 240  # frames read at once, since each reading has a scene to set up
 _STILL_CM: Final = 0.2
 
 
@@ -39,6 +40,7 @@ class Setting:
     body: Body
     start: int  # the frame of second 0
     fps: float
+    _blocks: dict[tuple[int | None, int], Array] = field(default_factory=dict, init=False, repr=False)
 
     def _moves(self, bones: Sequence[int | None], frames: Sequence[int]) -> list[Move]:
         space = self.body.space
@@ -72,6 +74,18 @@ class Setting:
         wrists = self.wrists(self.scene_frames[:: 1 + len(self.scene_frames) // 40])
         return any(np.ptp(path, axis=0).max() * ARM_CM > _STILL_CM for path in wrists.values())
 
+    def _into_rest(self, carrier: int | None, block: int) -> Array:
+        """From the world to the armature's rest pose as this bone carries it, for one block of frames."""
+        if (carrier, block) not in self._blocks:
+            skeleton, first = self.body.space.skeleton, self.start + block * _BLOCK
+            names = [] if carrier is None else [skeleton.names[carrier]]
+            samples = existing.sample(self.armature, range(first, first + _BLOCK), names)
+            carried = samples.world
+            if carrier is not None:
+                carried = carried @ samples.posed[names[0]] @ np.linalg.inv(skeleton.local[carrier])
+            self._blocks[carrier, block] = np.linalg.pinv(carried)
+        return self._blocks[carrier, block]
+
     def locate(self, target: Point | Track, times: Array, parts: Parts) -> Array:
         """World points in body space, allowing for what carries the parts that Mien moves."""
         body, space = self.body, self.body.space
@@ -79,15 +93,12 @@ class Setting:
         carrier = body.chest
         if parts == "body" and top:
             carrier = parent if (parent := space.skeleton.parents[space.index(top)]) >= 0 else None
-        names = [] if carrier is None else [space.skeleton.names[carrier]]
-        samples = existing.sample(
-            self.armature, [self.start + round(time * self.fps) for time in times], names
-        )
-        carried = samples.world
-        if carrier is not None:
-            carried = carried @ samples.posed[names[0]] @ np.linalg.inv(space.skeleton.local[carrier])
+        blocks, rows = np.divmod(np.rint(times * self.fps).astype(int), _BLOCK)
+        into_rest = np.empty((len(times), 4, 4))
+        for block in np.unique(blocks).tolist():
+            into_rest[blocks == block] = self._into_rest(carrier, block)[rows[blocks == block]]
         points = np.column_stack([sampled(target, times), np.ones(len(times))])
-        at_rest = space.from_armature((np.linalg.pinv(carried) @ points[..., None])[:, :3, 0])
+        at_rest = space.from_armature((into_rest @ points[..., None])[:, :3, 0])
         return body.stance.inverse()(at_rest) if parts == "body" else at_rest
 
     def loose_palms(self, count: int) -> dict[Side, Move]:

@@ -127,7 +127,7 @@ def fit_places(space: Space, bones: BoneMap, points: Array, side: Side) -> dict[
     throat = points[length((points - joint)[:, [0, 2]]) < 9]
     own = points[points[:, 0] * out[0] > 0]
     spots = {  # what carries it, where to look, and which way it faces
-        "cheek": (head, face, joint[1] + 0.02 * (top - joint[1]), 1.5, (0.62, -0.2, 0.75)),
+        "cheek": (head, face, joint[1] + 0.02 * (top - joint[1]), 1.5, (0.72, -0.25, 0.62)),
         "chin": (head, face, joint[1] - 2, 6.0, (0.15, -0.6, 0.8)),
         "neck": (
             space.index(bones.neck[0]) if bones.neck else None,

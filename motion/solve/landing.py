@@ -72,7 +72,7 @@ def _lift(
     """How far the hand has to rise in `view` at the frames `rows`."""
     body, part = reach.body, reach.at(rows)
     heights = _heights(skin.posed(_carriers(body, moves, rows), view))
-    fingers = digit_moves(reach.rig, body.space.heads, part.hand, STILL, 0.0)
+    fingers = digit_moves(reach.rig, body.space.heads, part.hand, STILL, reach.life)
     still = Move(np.tile(np.eye(3), (len(rows), 1, 1)), np.zeros((len(rows), 3)))
     fingers = {bone: part.palm.inverse().after(move) for bone, move in part.moves.items()} | fingers
     own = body.hand_skin(reach.side).posed(_carriers(body, fingers, np.arange(len(rows))), still)
@@ -124,5 +124,7 @@ def land(arms: Mapping[Side, Reach], trunk: Mapping[int, Move], fps: float) -> N
                 if other(side) not in arms or (name, side) == ("midline", "left"):
                     continue
                 held = arms[other(side)]
-                moves |= held.moves | digit_moves(held.rig, held.body.space.heads, held.hand, held.palm, 0.0)
+                moves |= held.moves | digit_moves(
+                    held.rig, held.body.space.heads, held.hand, held.palm, held.life
+                )
             _land(reach, name, weight, moves, fps)

@@ -58,7 +58,7 @@ def _arms(
     shrug = np.zeros(count) if trunk is None else 0.7 * trunk[:, trunk_channel.BREATH]
     chest = STILL if body.chest is None else moves.get(body.chest, STILL)
     return {
-        side: Reach(body, side, motion, hands[side], chest, heading, shrug)
+        side: Reach(body, side, motion, hands[side], chest, heading, shrug, performance.life)
         for side, motion in performance.arms.items()
         if side in body.arms
     }

@@ -32,6 +32,7 @@ class Reach:
     chest: Move
     heading: Array  # (n, 3, 3) the way the torso faces; gestures keep level when it leans
     shrug: Array  # (n,) degrees
+    life: float
 
     def __post_init__(self) -> None:
         self.arm, self.rig = self.body.arms[self.side], self.body.hands[self.side]
@@ -95,6 +96,7 @@ class Reach:
             self.chest.at(frames),
             self.heading[frames],
             self.shrug[frames],
+            self.life,
         )
         part.goal, part.swivel, part.turn = self.goal[frames], self.swivel[frames], self.turn[frames]
         part.solve()

@@ -111,12 +111,14 @@ class _Problem:
         ]
         return np.concatenate(parts, -1)
 
-    def improve(self, change: Array, steps: int) -> Array:
+    def improve(self, change: Array, steps: int, quick: int = 0) -> Array:
+        """Gauss-Newton steps, then `quick` ones that reuse the last slopes."""
         nudges = np.concatenate([np.zeros((1, 6)), 0.05 * np.eye(6)])[:, None]
-        for _ in range(steps):
-            values = self.residuals(change + nudges)
-            slopes = np.moveaxis(values[1:] - values[0], 0, 1) / 0.05
-            system = slopes @ transposed(slopes) + 1e-3 * np.eye(6)
+        for count in range(steps + quick):
+            values = self.residuals(change + nudges[: 7 if count < steps else 1])
+            if count < steps:
+                slopes = np.moveaxis(values[1:] - values[0], 0, 1) / 0.05
+                system = slopes @ transposed(slopes) + 1e-3 * np.eye(6)
             step = np.linalg.solve(system, -slopes @ values[0][..., None])[..., 0]
             change = change + step * np.minimum(1, 14 / np.maximum(np.abs(step).max(-1, keepdims=True), 1e-9))
         return change
@@ -157,11 +159,16 @@ def place_thumb(rig: Hand, hand: Array, fps: float) -> Array:
     rows = np.flatnonzero(whole.touching + on_back.sum(-1) + overlap > 1e-3)
     if not len(rows):
         return hand
+    # Eight frames a second are solved from scratch, and the rest from between those.
+    ends = np.diff(rows, prepend=-2, append=len(hand) + 1) > 1
+    some = rows[(rows % max(1, round(fps / 8)) == 0) | ends[:-1] | ends[1:]]
+    problem = whole.some(some)
+    solved = problem.improve(np.zeros((len(some), 6)), 5)
+    problem.meet_skin(solved)
+    solved = np.stack([np.interp(rows, some, column) for column in problem.improve(solved, 2).T], -1)
     problem = whole.some(rows)
-    solved = problem.improve(np.zeros((len(rows), 6)), 5)
-    for _ in range(2 if problem.touching.any() else 0):
-        problem.meet_skin(solved)
-        solved = problem.improve(solved, 2)
+    problem.meet_skin(solved)
+    solved = problem.improve(solved, 1, quick=2)
     change = np.zeros((len(hand), 6))
     change[rows] = solved
     change = mix(smoothed(change, 0.05 * fps), change, whole.touching[:, None] ** 8)

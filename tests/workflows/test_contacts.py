@@ -64,7 +64,7 @@ def test_postures_rest_on_the_skin(scene, posture):
 
 
 @pytest.mark.parametrize(
-    ("seed", "rig"), enumerate(["readyplayerme_brunette.glb", "mannequiny_four_digits.glb"])
+    ("seed", "rig"), [(0, "readyplayerme_brunette.glb"), (1, "mannequiny_four_digits.glb")]
 )
 def test_a_random_take_stays_out_of_a_corpus_body(corpus, seed, rig):
     armature = open_rig(corpus / "rigs" / rig, None, 30)

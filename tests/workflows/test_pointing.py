@@ -47,7 +47,7 @@ def test_a_hundred_random_targets_are_hit_within_two_degrees(request, rig):
     armature, random = opened(request, rig), np.random.default_rng(7)
     turns = random.uniform(-130, 130, 100)
     targets = around(armature, turns, random.uniform(-50, 70, 100), random.uniform(1.5, 12, 100))
-    cues = tuple(PointCue(1.5 + 2 * i, tuple(target), hold=0.4) for i, target in enumerate(targets))
+    cues = tuple(PointCue(1.5 + 1.4 * i, tuple(target), hold=0.2) for i, target in enumerate(targets))
     result = animate(armature, Take(cues=cues, parts="body"))
     found = [miss(armature, result.frame_start + round(30 * cue.time), np.array(cue.target)) for cue in cues]
     assert max(degrees for _, degrees in found) < 2

@@ -1,0 +1,87 @@
+"""Write docs/gestures.md and its pictures. Run with a Python that has Mien and Pillow installed."""
+
+import os
+from pathlib import Path
+
+import bpy
+import numpy as np
+from PIL import Image
+
+from mien.behavior.take import Take
+from mien.motion import lexicon
+from mien.motion.cues import GestureCue
+from mien.presets import store
+from mien.scene.files.importing import open_rig
+from mien.scene.render import clip, framing, pictures
+from mien.workflows.animate import animate
+
+DOCS = Path(__file__).resolve().parents[1] / "docs"
+CAMERA = framing.look_at((-0.9, -2.9, 1.42), (0, -0.1, 1.3), 19)
+TITLES = {
+    "beat": "Beats",
+    "pointing": "Pointing",
+    "metaphoric": "Metaphoric gestures",
+    "iconic": "Iconic gestures",
+    "emblem": "Emblems",
+    "adaptor": "Self-touches",
+}
+INTRODUCTION = """# Gestures
+
+`scripts/picture_gestures.py` writes this page. Each picture shows the start and the end of a stroke, in the
+neutral style. Any gesture plays with the left hand, the right or both, in a [script](speech.md), in
+[BML](bml.md) or from the panel's cue list. Emblems are never picked automatically. Every path and hand shape
+is our own design, also where the name comes from Hu et al. To add one, see [presets](presets.md).
+"""
+
+
+def save(name, views, labels, columns):
+    sheet = pictures.contact_sheet(views, labels, columns)
+    Image.fromarray(sheet).save(DOCS / "images" / f"{name}.jpg", quality=82)
+    return f"![{name.replace('-', ' ').capitalize()}](images/{name}.jpg)\n"
+
+
+def category(armature, name):
+    gestures = sorted(lexicon.bundled(name), key=lambda gesture: gesture.name.lower())
+    cues = tuple(GestureCue(1.5 + 5 * i, each.name, each.hands) for i, each in enumerate(gestures))
+    phases = animate(armature, Take(cues=cues, life=0.5)).performance.phases
+    strokes = {each.stroke.name: each.stroke for side in phases.values() for each in side}
+    frames = [
+        1 + round(30 * time)
+        for each in gestures
+        for time in (strokes[each.name].start, strokes[each.name].end)
+    ]
+    views = clip.render_frames(bpy.context.scene, frames, CAMERA, size=(160, 170))
+    pairs = [np.hstack(pair) for pair in zip(views[::2], views[1::2], strict=True)]
+    rows = [
+        f"| `{each.name}` | {store.load('gesture', each.name).description} | {', '.join(each.meanings)} |"
+        for each in gestures
+    ]
+    picture = save(f"gestures-{name}", pairs, [each.name for each in gestures], 3)
+    return "\n".join(
+        [f"## {TITLES[name]}\n", picture, "| name | movement | picked for |", "|---|---|---|", *rows, ""]
+    )
+
+
+def postures(armature):
+    names, views = sorted(store.bundled("posture")), []
+    for name in names:
+        animate(armature, Take(posture=name, seconds=0.2, style={"gesture_rate": 0}))
+        camera = framing.look_at((-2.6, 2.6 if name == "behind" else -2.6, 1.3), (0, 0, 1.0), 26)
+        views.append(clip.render_frames(bpy.context.scene, [1], camera, size=(190, 300))[0])
+    return "\n".join(["## Rest postures\n", save("rest-postures", views, names, len(names))])
+
+
+def shapes():
+    hand, names, views = open_rig("hand", None, 30), sorted(store.bundled("pose")), []
+    camera = framing.look_at((0.2, -0.52, 0.1), (0.005, 0, 0.065))
+    for name in names:
+        animate(hand, Take(pose=name, seconds=0.1))
+        views.append(clip.render_frames(bpy.context.scene, [1], camera, size=(156, 170))[0])
+    return "\n".join(["## Hand shapes\n", save("hand-shapes", views, names, 6)])
+
+
+if __name__ == "__main__":
+    human = open_rig("human", None, 30)
+    parts = [INTRODUCTION, *(category(human, name) for name in TITLES), postures(human), shapes()]
+    (DOCS / "gestures.md").write_text("\n".join(parts), encoding="utf-8")
+    os._exit(0)  # a process that has rendered through the bpy wheel may hang at exit

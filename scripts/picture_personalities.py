@@ -1,0 +1,41 @@
+"""Draw the README's animation. Run with a Python that has Mien and Pillow installed."""
+
+import os
+from pathlib import Path
+
+import bpy
+import numpy as np
+from PIL import Image
+
+from mien.behavior.take import Take
+from mien.scene.characters import catalog
+from mien.scene.render import clip, framing, pictures
+from mien.workflows.animate import animate
+
+TARGET = Path(__file__).resolve().parents[1] / "docs" / "images" / "personalities.gif"
+SECONDS, FPS = 11, 12.5  # a GIF counts hundredths of a second
+CAST = {
+    "low-extraversion": {"clothes": "#4f6f9c", "build": 0.2},
+    "high-extraversion": {"clothes": "#c9863a", "skin": 0.8, "build": 0.5},
+    "low-stability": {"clothes": "#5f8f6a", "skin": 0.15},
+}
+
+
+def frames(preset):
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    armature = catalog.add("human", **CAST[preset])
+    result = animate(armature, Take(preset=preset, seconds=SECONDS, fps=2 * FPS, loop=True, seed=2))
+    camera = framing.look_at((-0.2, -3.6, 1.35), (0, 0, 1.22), 19.5)
+    return clip.render_frames(bpy.context.scene, range(1, result.frame_end + 1, 2), camera, size=(340, 260))
+
+
+if __name__ == "__main__":
+    sheets = [pictures.contact_sheet(views, list(CAST), 3) for views in zip(*map(frames, CAST), strict=True)]
+    palette = Image.fromarray(np.vstack(sheets[::20])).quantize(
+        160, method=Image.Quantize.FASTOCTREE, kmeans=3
+    )
+    first, *rest = (
+        Image.fromarray(sheet).quantize(palette=palette, dither=Image.Dither.NONE) for sheet in sheets
+    )
+    first.save(TARGET, save_all=True, append_images=rest, duration=round(1000 / FPS), loop=0, optimize=True)
+    os._exit(0)  # a process that has rendered through the bpy wheel may hang at exit
