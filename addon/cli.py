@@ -56,6 +56,15 @@ def main(argv: Sequence[str]) -> int:
     except KeyboardInterrupt:
         print("mien: interrupted; finished files were kept.", file=sys.stderr)
         return 130
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        return 141
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(
+            f"mien: {place}{error.strerror or error}. Check the path, its permissions and the free space.",
+            file=sys.stderr,
+        )
+        return 2
     except SystemExit as stop:  # --help and --version
         return stop.code if isinstance(stop.code, int) else 0
     return 0

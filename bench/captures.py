@@ -9,7 +9,6 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-
 from mien.behavior.take import Take
 from mien.motion.curves import smoothed
 from mien.motion.hand import model

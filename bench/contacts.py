@@ -9,8 +9,6 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from skin_check import Figure, gap
-
 from mien.behavior.take import Take
 from mien.motion import arm
 from mien.motion.hand import model
@@ -19,6 +17,7 @@ from mien.motion.style import TRAITS
 from mien.scene.files.importing import open_rig
 from mien.scene.rig import sampling
 from mien.workflows.animate import animate
+from skin_check import Figure, gap
 
 STEP = 6
 INSIDE_CM, APART_CM = 1.0, 0.3
@@ -72,9 +71,7 @@ def random_take(seed):
 
 
 def main(count, rigs):
-    print(
-        "| rig | takes | beyond a range | deepest inside | frames over 1 cm | widest contact | contacts over 3 mm |"
-    )
+    print("| rig | takes | beyond a range | deepest | over 1 cm deep | widest contact | over 3 mm wide |")
     print("| --- | --- | --- | --- | --- | --- | --- |")
     for first, rig in enumerate(rigs):
         armature, seeds = open_rig(rig, None, 30), range(first, count, len(rigs))

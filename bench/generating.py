@@ -8,7 +8,6 @@ import sys
 import time
 
 import bpy
-
 from mien.behavior.take import Take
 from mien.motion.lexicon import ARM_CM
 from mien.motion.solve.pose import solve
@@ -76,9 +75,7 @@ def sliding(rig):
 
     armature = open_rig(rig, None, 30)
     step = statistics.median(timed(lambda i=i: slide(i / 100 - 1)) for i in range(200))
-    print(
-        f"preview: {1000 * step:.2f} ms, {step / frame:.1f}× a frame change of {1000 * frame:.2f} ms (target 3×)"
-    )
+    print(f"preview: {1000 * step:.2f} ms, {step / frame:.1f}× a frame's {1000 * frame:.2f} ms (target 3×)")
 
 
 def one_take(rig, seconds):
@@ -96,9 +93,7 @@ def long_take(rig):
         )
         runs.append([float(each) for each in output.stdout.rpartition("took")[2].split()[:2]])
     (short, _), (long, peak) = runs
-    print(
-        f"10 minutes: {long:.1f} s, {long / short:.1f}× 1 minute (target 11×); {peak:.2f} GB at most (target 1.5)"
-    )
+    print(f"10 minutes: {long:.1f} s, {long / short:.1f}× 1 minute (target 11×); {peak:.2f} GB (target 1.5)")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ It shares nothing with the contact solver. Lengths are centimetres on a figure w
 import bpy
 import numpy as np
 from mathutils.bvhtree import BVHTree
-
 from mien.motion.anatomy import other
 from mien.scene.rig import binding, reading
 

@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 import numpy as np
-
 from mien.behavior.take import Take
 from mien.motion.measures.description import describe
 from mien.scene.files.importing import open_rig

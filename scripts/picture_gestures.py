@@ -5,8 +5,6 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from PIL import Image
-
 from mien.behavior.take import Take
 from mien.motion import lexicon
 from mien.motion.cues import GestureCue
@@ -14,6 +12,7 @@ from mien.presets import store
 from mien.scene.files.importing import open_rig
 from mien.scene.render import clip, framing, pictures
 from mien.workflows.animate import animate
+from PIL import Image
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 CAMERA = framing.look_at((-0.9, -2.9, 1.42), (0, -0.1, 1.3), 19)

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from PIL import Image
-
 from mien.behavior.take import Take
 from mien.scene.characters import catalog
 from mien.scene.render import clip, framing, pictures
 from mien.workflows.animate import animate
+from PIL import Image
 
 TARGET = Path(__file__).resolve().parents[1] / "docs" / "images" / "personalities.gif"
 SECONDS, FPS = 11, 12.5  # a GIF counts hundredths of a second

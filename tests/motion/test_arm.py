@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-
 from mien.motion import arm
 from mien.motion.rotations import angle_between, length
 

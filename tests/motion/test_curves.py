@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from mien.motion import rotations
 from mien.motion.curves import Curve, drift, envelope, looped, stream
 

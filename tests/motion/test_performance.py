@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from mien.motion import arm, lexicon, style
 from mien.motion.cues import GestureCue
 from mien.motion.hand import model

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-
 from mien.motion import lexicon, style
 from mien.motion.hand import library, model
 from mien.presets import store

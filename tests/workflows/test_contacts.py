@@ -1,9 +1,6 @@
 import contacts
 import numpy as np
 import pytest
-from skin_check import Figure, gap
-from support.posing import heads
-
 from mien.behavior.take import Take
 from mien.motion import lexicon
 from mien.motion.cues import GestureCue
@@ -11,6 +8,8 @@ from mien.scene.characters import catalog
 from mien.scene.files.importing import open_rig
 from mien.scene.rig import binding
 from mien.workflows.animate import animate
+from skin_check import Figure, gap
+from support.posing import heads
 
 pytestmark = pytest.mark.slow
 

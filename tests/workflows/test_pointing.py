@@ -1,13 +1,12 @@
 import bpy
 import numpy as np
 import pytest
-from support.posing import angle, heads, matrices
-
 from mien.behavior.take import Take
 from mien.motion.cues import PointCue, Track
 from mien.scene.files.importing import open_rig
 from mien.scene.rig import binding
 from mien.workflows.animate import animate
+from support.posing import angle, heads, matrices
 
 pytestmark = pytest.mark.slow
 RIGS = ("mannequin", "mixamo_soldier.glb", "readyplayerme_brunette.glb", "escaped_names_maya.glb")
@@ -18,7 +17,7 @@ def opened(request, rig):
 
 
 def miss(armature, frame, target):
-    """The better hand's angle between the target and the line from its index knuckle through the fingertip."""
+    """The better hand's miss: from the line through its index knuckle and fingertip, in degrees."""
     body, misses = binding.body(armature), {}
     for side, hand in body.hands.items():
         digit, names = hand.digits["index"], body.space.skeleton.names

@@ -2,10 +2,6 @@
 
 import numpy as np
 import pytest
-from skin_check import Figure, gap
-from support.posing import FINGERS, angle, heads, matrices, named, pose_faults, unit
-from support.strokes import at, wrists
-
 from mien.behavior.take import Take
 from mien.motion import lexicon
 from mien.motion.cues import GestureCue
@@ -13,6 +9,9 @@ from mien.motion.hand import model
 from mien.scene.characters import catalog
 from mien.scene.rig import binding, sampling
 from mien.workflows.animate import animate
+from skin_check import Figure, gap
+from support.posing import FINGERS, angle, heads, matrices, named, pose_faults, unit
+from support.strokes import at, wrists
 
 pytestmark = pytest.mark.slow
 
