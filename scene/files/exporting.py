@@ -55,6 +55,7 @@ def _write_glb(armature: Any, path: Path, name: str) -> None:
             export_animation_mode="ACTIVE_ACTIONS",
             export_nla_strips_merged_animation_name=name,
             export_force_sampling=False,
+            export_anim_single_armature=False,  # which would add every other action in the file
         )
 
 

@@ -1,5 +1,8 @@
 """Blender's own importers and exporters, which the user may have switched off."""
 
+import io
+from collections.abc import Callable
+from contextlib import redirect_stdout
 from typing import Any, Final
 
 import addon_utils
@@ -8,12 +11,18 @@ import bpy
 _ADDONS: Final = {"gltf": "io_scene_gltf2", "fbx": "io_scene_fbx", "bvh": "io_anim_bvh"}
 
 
-def operator(name: str) -> Any:
+def operator(name: str) -> Callable[..., None]:
     """The operator called `name`, such as 'import_scene.gltf', with its add-on enabled."""
     group, kind = name.split(".")
     if kind not in dir(getattr(bpy.ops, group)):
         addon_utils.enable(_ADDONS[kind])
-    return getattr(getattr(bpy.ops, group), kind)
+
+    def run(**settings: Any) -> None:
+        # They print paths and names, which fails where the locale cannot encode those.
+        with redirect_stdout(io.StringIO()):
+            getattr(getattr(bpy.ops, group), kind)(**settings)
+
+    return run
 
 
 def cause(error: RuntimeError) -> str:
