@@ -15,6 +15,9 @@ from mien.behavior.take import Take
 from mien.behavior.words.word import sentences
 from mien.motion import lexicon
 from mien.presets.errors import MienError
+from mien.study.design import reader
+from mien.study.manifest import Clip, Manifest
+from mien.study.survey.plan import make_plan
 from support.speech import figure_3, written
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -207,3 +210,11 @@ def test_each_story_adapts_with_more_gestures_and_a_form_of_the_partner(story, t
     assert {cue.name for cue in adapted if cue.adapted} & {cue.name for cue in partner}
     # The two versions part only once the partner has finished.
     assert dialogue.adaptation.since >= dialogue.directions[1 - teller].words[-1].end
+
+
+@pytest.mark.parametrize(("name", "surveys", "clips"), [("hu-personality", 16, 1), ("hu-adaptation", 8, 2)])
+def test_the_bundled_studies_give_the_papers_number_of_surveys(name, surveys, clips):
+    study = reader.load(name)
+    made = [Clip(cell.name, f"{cell.name}.mp4", cell.experiment, cell.levels) for cell in study.cells]
+    plan = make_plan(Manifest(name, made, experiments=study.experiments, survey=study.survey))
+    assert [[len(page) for page in group.pages] for group in plan.groups] == [[clips]] * surveys

@@ -42,7 +42,7 @@ SAMPLES = {
     "gentle": json.dumps({"words": [*records(), {"word": "lost", "case": "not-found-in-audio"}]}),
     "chunks": json.dumps({"chunks": [{"text": f" {text}", "timestamp": span} for text, *span in WORDS]}),
     "srt": "1\n00:00:00,500 --> 00:00:00,900\n<i>Zoë</i>\n\n2\n00:00:01,250 --> 00:00:02,000\nsings\n",
-    "vtt": "WEBVTT\n\nNOTE hi\n\n00:00.500 --> 00:00.900 line:0\nZoë\n\n00:01.250 --> 00:02.000\nsings [music]",
+    "vtt": "WEBVTT\n\nNOTE\n\n00:00.500 --> 00:00.900 line:0\nZoë\n\n00:01.250 --> 00:02.000\nsings [music]",
     "csv": "word,start,end\nZoë,0.5,0.9\nsings,1.25,2\n",
     "excel": 'Take 3\n\nStart (s);End (s);Word\n0,5;0,9;"Zoë"\n;;\n1,25;2;sings\n',
     "milliseconds": "label\tonset_ms\tduration_ms\nZoë\t500\t400\nsings\t1250\t750\n",

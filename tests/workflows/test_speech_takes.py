@@ -109,7 +109,8 @@ def test_bml_aims_at_the_scenes_objects_and_from_the_characters_own_place(scene,
     lamp.location = 4, 2, 1
     scene.collection.objects.link(lamp)
     bpy.context.view_layer.update()
-    text = '<bml><pointing target="lamp" stroke="1"/><gaze offsetAngle="45" offsetDirection="LEFT" start="3"/></bml>'
+    look = '<gaze offsetAngle="45" offsetDirection="LEFT" start="3"/>'
+    text = f'<bml><pointing target="lamp" stroke="1"/>{look}</bml>'
     point, gaze = animate(armature, Take(bml=written(tmp_path, text))).cues
     assert point.target == (4, 2, 1)
     x, y, _ = gaze.target
