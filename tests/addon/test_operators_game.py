@@ -19,6 +19,7 @@ def test_a_game_is_played_kept_saved_and_cleared(addon, scene, tmp_path):
     addon.game_play()
     with pytest.raises(RuntimeError, match="Stop the guiding game"):
         addon.generate()
+    assert not bpy.data.objects["Mien spot"].visible_get()
     sitting, down = Games.running, np.array([0, 0, -1.0])
     assert not sitting.drag(np.array([30, 0, 5.0]), down)
     assert sitting.drag(np.add(figure.location, (1.4, -1.6, 5)), down)
@@ -26,6 +27,7 @@ def test_a_game_is_played_kept_saved_and_cleared(addon, scene, tmp_path):
         assert apart(pose(figure), before) > 50
     addon.game_stop()
     assert sitting.game.record.outcome == "reached" and apart(pose(figure), before) < 0.01
+    assert bpy.data.objects["Mien spot"].visible_get()
     scene.render.fps = 6
     figure.location.x += 1
     with pytest.raises(RuntimeError, match="has moved"):

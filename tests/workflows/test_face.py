@@ -3,6 +3,8 @@
 import bpy
 import numpy as np
 import pytest
+from mien.behavior.agent import scenario
+from mien.behavior.agent.users import Dragged
 from mien.behavior.direction import Direction
 from mien.behavior.take import Take
 from mien.behavior.words.word import Word
@@ -11,9 +13,10 @@ from mien.motion.face import shapes
 from mien.scene.characters import catalog
 from mien.scene.files.importing import open_rig
 from mien.scene.rig.reading import meshes
+from mien.workflows.agent.game import Game
 from mien.workflows.animate import Placement, animate, remove
 from support.faces import blinks, facing, watched
-from support.watching import bend, joint
+from support.watching import apart, bend, joint
 
 slow = pytest.mark.slow
 STILL = Direction(scripted=True)
@@ -176,3 +179,18 @@ def test_real_faces_move_on_every_mesh_that_has_the_keys(corpus, name):
         (round(face["mouthSmileRight"].value, 2), round(face["eyeBlinkLeft"].value, 2)) for face in faces
     }
     assert shown == {(0.8, 1)}
+
+
+@slow
+def test_the_live_face_deforms_the_mesh_and_is_put_back(human):
+    def shape():
+        graph = bpy.context.evaluated_depsgraph_get()
+        return np.array([vertex.co for vertex in human.children[0].evaluated_get(graph).data.vertices])
+
+    human.children[0].modifiers.clear()  # so that only shape keys move it
+    rules, before = scenario.load(), shape()
+    with Game(human, Take(), rules, Dragged(rules.user)) as game:
+        game.advance(1.0)
+        game.show()
+        assert apart(shape(), before) > 3
+    assert apart(shape(), before) < 1e-3

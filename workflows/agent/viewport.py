@@ -42,6 +42,9 @@ class Sitting:
                 self.user = undo.enter_context(closing(osc.Tracker(scenario.user, host, port, address)))
             self.game = undo.enter_context(Game(armature, take, scenario, self.user))
             self._pawn: Any = playground.build(bpy.context.scene, self.game.floor, scenario)
+            spot = playground.prop(bpy.context.scene, "spot")
+            spot.hide_viewport = True  # the player has only the character to go by
+            undo.callback(setattr, spot, "hide_viewport", False)
             self.step(0.0)
             self._undo = undo.pop_all()
 
