@@ -39,7 +39,8 @@ def double(armature: Any, baked: Bake) -> Iterator[bpy.types.Scene]:
             _take_name(copy, original)
         _take_scene(undo, scene)
         _free_bones(copies[armature])
-        _key(space, copies[armature], _transform("", baked.world) | _bone_channels(copies[armature], baked))
+        world = _unmirrored(space, copies[armature], baked.world)
+        _key(space, copies[armature], _transform("", world) | _bone_channels(copies[armature], baked))
         for obj in baked.parts:
             _attach(space, obj, copies, baked)
         scene.frame_set(0)
@@ -80,6 +81,16 @@ def _copy(space: Scratch, obj: Any, with_data: bool) -> Any:
         copy.parent = None
     space.show(copy)
     return copy
+
+
+def _unmirrored(space: Scratch, copy: Any, world: Array) -> Array:
+    """Move a mirror to a parent: Blender's glTF importer reverses the bones of a mirrored armature."""
+    if np.linalg.det(world[0]) > 0:
+        return world
+    copy.parent = space.own(bpy.data.objects.new("Mirror", None))
+    copy.parent_type, copy.matrix_parent_inverse, copy.parent.scale = "OBJECT", Matrix(), (-1, -1, -1)
+    space.show(copy.parent)
+    return np.diag([-1.0, -1.0, -1.0, 1.0]) @ world
 
 
 def _free_bones(copy: Any) -> None:

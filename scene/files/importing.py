@@ -66,11 +66,17 @@ def _open_blend(path: Path, fps: float | None) -> None:
 
 
 def _import_gltf(path: Path, fps: float) -> None:
-    _fresh_scene()
     # The importer gets fractional rates wrong, so it is given a whole one.
     whole = max(1, round(fps))
-    set_frame_rate(bpy.context.scene, whole)
-    operator("import_scene.gltf")(filepath=str(path.resolve()), disable_bone_shape=True)
+    # Its usual way of drawing bones reverses those of a mirrored armature.
+    for heuristic in ("BLENDER", "TEMPERANCE"):
+        _fresh_scene()
+        set_frame_rate(bpy.context.scene, whole)
+        operator("import_scene.gltf")(
+            filepath=str(path.resolve()), disable_bone_shape=True, bone_heuristic=heuristic
+        )
+        if all(max(obj.scale) > 0 for obj in bpy.data.objects if obj.type == "ARMATURE"):
+            break
     _adopt_animation(whole, 0, fps)
 
 

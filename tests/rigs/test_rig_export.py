@@ -73,6 +73,16 @@ def test_odd_transforms_and_hierarchies(scene, tmp_path, plan):
     check_round_trips(rig, tmp_path, JOINTS)
 
 
+def test_a_mirrored_gltf_from_blenders_own_exporter_opens_unbent(scene, tmp_path):
+    rig = armature(build(Plan(shape="hand", mirrored=True)).skeleton)
+    names = rig.pose.bones.keys()
+    rig.pose.bones["f_index.01.L"].rotation_quaternion = (0.8, 0.6, 0, 0)
+    rig.pose.bones["f_index.01.L"].keyframe_insert("rotation_quaternion", frame=0)
+    expected, scene.frame_end = heads(rig, [1], names), 1
+    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "mirrored.glb"))
+    assert np.allclose(heads(open_rig(tmp_path / "mirrored.glb"), [1], names), expected, atol=1e-4)
+
+
 def test_constrained_bones_later_strips_and_object_motion(acting, tmp_path):
     data, scene = acting.animation_data, bpy.context.scene
     add_bone(acting, "Look", "head", offset=(0.5, -1, 0))
