@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 import bpy
 import numpy as np
@@ -156,7 +156,8 @@ def produce_dialogue(
     check_writable(out)
     planning.check(story)
     staging = stage_storytellers(cast, story, turns, file)
-    scene, warnings = bpy.context.scene, list(staging.warnings)
+    scene: Any = bpy.context.scene
+    warnings = list(staging.warnings)
     if out.suffix.lower() == ".mp4":
         shot = framing.fit([framing.extent(staging.armatures, "front")])
         meter = Meter("Rendering", {out.name: 1.0})
