@@ -72,6 +72,9 @@ def main(argv: Sequence[str]) -> int:
 
 def console() -> NoReturn:
     """The `mien` program."""
+    if sys.getfilesystemencoding() != "utf-8" and os.environ.get("PYTHONUTF8") != "1":
+        # Blender takes every path as UTF-8, so Python has to as well.
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONUTF8": "1"})
     status = main(sys.argv[1:])
     sys.stdout.flush()
     sys.stderr.flush()

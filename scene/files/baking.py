@@ -66,7 +66,7 @@ def bake(armature: Any, *, closed: bool = False) -> Bake:
             for obj in shaped:
                 obj.data.shape_keys.evaluated_get(graph).key_blocks.foreach_get("value", shapes[obj][row])
         order = [posed.pose.bones.find(name) for name in rest.names]
-    matrices = transposed(bones.reshape(len(frames), -1, 4, 4)[:, order]).astype(float)
+    matrices = transposed(bones.reshape(len(frames), -1, 4, 4)[:, order].astype(float))
     if not (np.isfinite(matrices).all() and np.isfinite(world).all()):
         raise MienError(f"'{armature.name}' has keys that are not numbers. Correct them in the Graph Editor.")
     return Bake(
@@ -77,11 +77,12 @@ def bake(armature: Any, *, closed: bool = False) -> Bake:
 def _parts(armature: Any) -> list[Any]:
     """The meshes that show, and the objects that they hang from below the armature."""
     shapes = {bone.custom_shape for bone in armature.pose.bones}
-    carried, parts = set(armature.children_recursive), {}
+    carried = set(armature.children_recursive)
+    parts: dict[Any, None] = {}
     for mesh in meshes(armature):
         # glTF would drop a mesh without faces, and the skeleton with it.
         bare = not mesh.data.polygons and all(modifier.type == "ARMATURE" for modifier in mesh.modifiers)
-        line = [] if mesh.hide_render or mesh in shapes or bare else [mesh]
+        line: list[Any] = [] if mesh.hide_render or mesh in shapes or bare else [mesh]
         while line and line[-1].parent in carried:
             line.append(line[-1].parent)
         parts |= dict.fromkeys(reversed(line))

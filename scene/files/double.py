@@ -23,8 +23,7 @@ Channels = dict[str, Array]  # values (frames, components) by data path
 def double(armature: Any, baked: Bake) -> Iterator[bpy.types.Scene]:
     """A scene, active meanwhile, that holds the double under the character's names, from frame 0."""
     with ExitStack() as undo:
-        names: list[tuple[Any, str]] = []
-        undo.callback(lambda: [setattr(block, "name", name) for block, name in names])
+        names = undo.enter_context(ExitStack())  # given back once the double is gone
         space = undo.enter_context(scratch())
         scene = space.scene
         set_frame_rate(scene, baked.fps)
@@ -35,7 +34,7 @@ def double(armature: Any, baked: Bake) -> Iterator[bpy.types.Scene]:
             obj: _copy(space, obj, obj == armature or obj in baked.shapes) for obj in (armature, *baked.parts)
         }
         for original, copy in copies.items():
-            names.append((original, original.name))
+            names.callback(setattr, original, "name", original.name)
             _take_name(copy, original)
         _take_scene(undo, scene)
         _free_bones(copies[armature])
@@ -118,7 +117,8 @@ def _transform(prefix: str, matrices: Array) -> Channels:
 
 
 def _bone_channels(copy: Any, baked: Bake) -> Channels:
-    rest, channels = baked.skeleton, {}
+    rest = baked.skeleton
+    channels: Channels = {}
     # Each bone is placed from where its parent's keys really put it, so lost shear does not add up.
     placed: list[Array] = []
     for index, (name, parent) in enumerate(zip(rest.names, rest.parents, strict=True)):

@@ -4,7 +4,7 @@ import re
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 import bpy
 
@@ -75,7 +75,7 @@ def _import_gltf(path: Path, fps: float) -> None:
         operator("import_scene.gltf")(
             filepath=str(path.resolve()), disable_bone_shape=True, bone_heuristic=heuristic
         )
-        if all(max(obj.scale) > 0 for obj in bpy.data.objects if obj.type == "ARMATURE"):
+        if all(max(obj.scale[:]) > 0 for obj in bpy.data.objects if obj.type == "ARMATURE"):
             break
     _adopt_animation(whole, 0, fps)
 
@@ -144,7 +144,7 @@ def _choose(path: Path, wanted: str | None) -> bpy.types.Object:
     return rigs[0]
 
 
-def _is_metarig_of(candidate: bpy.types.Object, armatures: list[bpy.types.Object]) -> bool:
+def _is_metarig_of(candidate: Any, armatures: list[Any]) -> bool:
     bones = candidate.data.bones.keys()
     return "rig_id" not in candidate.data and any(
         "rig_id" in other.data and 2 * sum(f"ORG-{name}" in other.data.bones for name in bones) > len(bones)

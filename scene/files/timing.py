@@ -11,18 +11,18 @@ from ..compat import all_fcurves
 from ..rig import tracks
 
 
-def frame_rate(scene: bpy.types.Scene) -> float:
+def frame_rate(scene: Any) -> float:
     return scene.render.fps / round(scene.render.fps_base, 6)  # which is stored in single precision
 
 
-def set_frame_rate(scene: bpy.types.Scene, fps: float) -> None:
+def set_frame_rate(scene: Any, fps: float) -> None:
     """29.97 and its kin become the exact television rates, such as 30000/1001."""
     whole = max(1, round(fps))
     scene.render.fps = whole
     scene.render.fps_base = 1.001 if abs(fps - whole / 1.001) < 0.005 and fps != whole else whole / fps
 
 
-def change_rate(scene: bpy.types.Scene, fps: float) -> None:
+def change_rate(scene: Any, fps: float) -> None:
     """Set the scene to `fps` without touching a key: active actions are pushed down, and strips scaled."""
     before = frame_rate(scene)
     set_frame_rate(scene, fps)
@@ -44,7 +44,7 @@ def change_rate(scene: bpy.types.Scene, fps: float) -> None:
 
 def _animation() -> list[Any]:
     """The animation data of everything in the file that can be edited."""
-    owners = [owner for owner in bpy.data.user_map() if owner.library is None]
+    owners: list[Any] = [owner for owner in bpy.data.user_map() if owner.library is None]
     owners += [owner.node_tree for owner in owners if getattr(owner, "node_tree", None)]
     return [data for owner in owners if (data := getattr(owner, "animation_data", None))]
 
@@ -69,7 +69,7 @@ def _move_keys(curve: Any, moved: Callable[[Any], Any]) -> None:
         curve.keyframe_points.foreach_set(part, points)
 
 
-def retime(scene: bpy.types.Scene, rate: float, origin: float, fps: float) -> None:
+def retime(scene: Any, rate: float, origin: float, fps: float) -> None:
     """For a fresh import: set the scene to `fps` and move keys made at `rate`, from frame `origin`."""
     set_frame_rate(scene, fps)
     factor = frame_rate(scene) / rate

@@ -20,7 +20,7 @@ def _signature(armature: Any, side: Side | None) -> tuple[object, ...]:
     rest = np.empty(16 * len(bones), dtype=np.float32)
     bones.foreach_get("matrix_local", rest)
     skins = [
-        (mesh.name, len(mesh.data.vertices), tuple(mesh.data.vertices[0].co) if mesh.data.vertices else ())
+        (mesh.name, len(mesh.data.vertices), mesh.data.vertices[0].co[:] if mesh.data.vertices else ())
         for mesh in meshes(armature)
     ]
     world = np.array(armature.matrix_world).tobytes()

@@ -52,7 +52,8 @@ def detect(skeleton: Skeleton, side: Side | None = None) -> BoneMap:
     elif hands or figure:
         best = sorted(hands.values(), key=lambda hand: -hand.score)[:2]
         arms = [_Arm(arm_of(tree, hand.hub, hands), hand) for hand in best]
-        found = _loose_hands(tree, arms or [_arm(tree, limb, hands) for limb in figure.arms if figure], side)
+        limbs = figure.arms if figure else ()
+        found = _loose_hands(tree, arms or [_arm(tree, limb, hands) for limb in limbs], side)
     else:
         raise MienError(
             f"'{skeleton.name}' is not a hand or a humanoid: none of its {count} bones form a thumb with "

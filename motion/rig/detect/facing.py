@@ -14,7 +14,7 @@ from .tree import TINY, Tree, across, length, unit
 _Z = np.array([0.0, 0.0, 1.0])
 
 
-def _limited(value: float, limit: float) -> float:
+def _limited(value: float | Array, limit: float) -> float:
     return float(np.clip(value, -limit, limit))
 
 

@@ -187,7 +187,9 @@ def _thumb_likeness(wrist: Array, thumb: Digit, row: list[Digit]) -> float:
         line = unit(across(_row_line(row), along))
         aside = ramp(abs(offset @ line) / max(np.abs(knuckles @ line).max(), TINY), 0.1, 0.6)
     size = thumb.length / max(float(np.mean([digit.length for digit in row])), TINY)
-    reach = _extent(thumb, wrist, along) / max(np.mean([_extent(digit, wrist, along) for digit in row]), TINY)
+    reach = _extent(thumb, wrist, along) / max(
+        float(np.mean([_extent(digit, wrist, along) for digit in row])), TINY
+    )
     return (
         max(ramp(start, 0.85, 0.62), ramp(turn, 0.9, 0.7), ramp(reach, 0.78, 0.62))
         * aside

@@ -27,9 +27,9 @@ def across(vector: Array, axis: Array) -> Array:
     return vector - axis * (vector @ axis)
 
 
-def ramp(value: float, zero: float, one: float) -> float:
+def ramp(value: float | Array, zero: float, one: float) -> float:
     """0 at `zero`, 1 at `one`, and level beyond them."""
-    return min(1.0, max(0.0, (value - zero) / (one - zero)))
+    return min(1.0, max(0.0, (float(value) - zero) / (one - zero)))
 
 
 class Tree:

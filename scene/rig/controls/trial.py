@@ -22,7 +22,7 @@ class Trial:
         self, bones: Mapping[str, BoneMotion], frames: Array, wanted: Sequence[str]
     ) -> dict[str, Array]:
         """The matrices of the `wanted` bones at `frames`, with `bones` keyed over all other animation."""
-        curves = {}
+        curves: dict[keys.Address, keys.Curve] = {}
         for name, motion in bones.items():
             bone = self._copy.pose.bones[name]
             for prop, values, _ in keys.channels(bone, motion):
