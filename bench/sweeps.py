@@ -17,6 +17,7 @@ EXPECTED = {
         "spread": 1,
         "spread_speed": 1,
         "thumb_contact_time": -1,
+        "finger_speed": 1,
         "wrist_speed": 1,
         "gesture_size": 1,
         "gesture_rate": 1,

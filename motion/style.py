@@ -33,10 +33,10 @@ def _value(label: str, description: str, neutral: float, low: float = 0.0, high:
 
 @dataclass(frozen=True)
 class Style:
-    shape_rest: float = _value("Rest", "How often the hand is relaxed, against the other shapes", 0.65)
-    shape_flat: float = _value("Flat", "How often the hand is flat, against the other shapes", 0.2)
+    shape_rest: float = _value("Rest", "How often the hand is relaxed, against the other shapes", 0.62)
+    shape_flat: float = _value("Flat", "How often the hand is flat, against the other shapes", 0.08)
     shape_spread: float = _value("Spread", "How often the hand is spread, against the other shapes", 0.15)
-    shape_fist: float = _value("Fist", "How often the hand is a fist, against the other shapes", 0.0)
+    shape_fist: float = _value("Fist", "How often the hand is a fist, against the other shapes", 0.15)
     shape_touching: float = _value("Touching", "How often thumb and index touch, against other shapes", 0.0)
     finger_motion: float = _value("Finger Motion", "Share of the time in which the fingers move", 0.3)
     finger_spread: float = _value("Spreading", "Share of finger motion that spreads, not flexes", 0.5)

@@ -63,6 +63,8 @@ def style_motion(style: Style, direction: str, life: float) -> FingerMotion:
     corners = [[library.motion(f"{direction}-{a}-{b}") for b in ("slow", "fast")] for a in ("small", "large")]
     small, large = (slow.seconds ** (1 - speed) * fast.seconds**speed for slow, fast in corners)
     start, end = corners[0][0].start, mix(corners[0][0].end, corners[1][0].end, size)
+    if direction == "spread":  # living fingers slacken between two spreads; they do not close like scissors
+        start = mix(start, library.shape("relaxed"), life * (0.25 + 0.75 * size))
     return FingerMotion(natural(start, life), natural(end, life), small ** (1 - size) * large**size, 1)
 
 
@@ -130,7 +132,7 @@ class _Episodes:
         """A gesture's own shapes, wider or more closed as the style's are; contacts stay as they are."""
         shares = self.manner.style.shapes
         wide = shares.get("spread", 0.0) - 0.15
-        closed = shares.get("fist", 0.0) + 0.6 * shares.get("touching", 0.0)
+        closed = shares.get("fist", 0.0) - 0.15 + 0.6 * shares.get("touching", 0.0)
         result = shapes.copy()
         free = 1 - np.minimum(shapes[:, model.ANGLES.stop :].sum(-1, keepdims=True), 1)
         unbent = free * np.clip(1 - shapes[:, model.MCP].max(-1, keepdims=True) / 60, 0, 1)
