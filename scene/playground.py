@@ -127,8 +127,11 @@ def key(pawn: Any, floor: Floor, user: Track, first: int, fps: float) -> None:
 def overview(floor: Floor, scenario: Scenario) -> Framing:
     """A view from behind the user. It depends on the scenario alone, so all its runs share it."""
     reach = _reach(scenario)
-    position, target = floor.to_world(np.array([[0.0, 4.2 * reach, 1.15 * reach], [0.0, 0.6 * reach, 0.8]]))
-    return framing.look_at(position.tolist(), target.tolist(), 20.0, floor.axes[2].tolist())
+    aside = 0.5 * scenario.user.x  # room for a user who walks away
+    position, target = floor.to_world(
+        np.array([[aside, 4.2 * reach, 1.15 * reach], [aside, 0.6 * reach, 0.8]])
+    )
+    return framing.look_at(position.tolist(), target.tolist(), 25.0, floor.axes[2].tolist())
 
 
 def add_camera(scene: Any, view: Framing) -> None:

@@ -30,8 +30,13 @@ FORMATS: Final = ("blend", "glb", "fbx", "bvh", "mp4", *LOGS)
 USUAL: Final = ("blend", "mp4", *LOGS)
 
 
-def key_game(armature: bpy.types.Object, take: Take, record: Record, *, props: bool = True) -> Result:
-    """Key the character as any take is keyed, from the game's cues and emotion, and the user's pawn too."""
+def key_game(
+    armature: bpy.types.Object, take: Take, record: Record, *, props: bool = True, seconds: float = 0.0
+) -> Result:
+    """Key the character as any take is keyed, from the game's cues and emotion, and the user's pawn too.
+
+    After a game that is shorter than `seconds`, the character idles until then.
+    """
     body, scene = bound(armature), bpy.context.scene
     floor = Floor.under(body)
     if not np.allclose([floor.origin, *floor.axes], [record.floor.origin, *record.floor.axes], 1e-3, 1e-3):
@@ -39,7 +44,9 @@ def key_game(armature: bpy.types.Object, take: Take, record: Record, *, props: b
     has_face = face.find(armature, eye_bones=bool(body.bones.eyes))
     cues = [cue for cue in record.cues if has_face or not isinstance(cue, FaceCue)]
     direction = Direction(tuple(sorted(cues, key=lambda cue: cue.time)), scripted=True)
-    played = replace(personality(take), emotion=record.emotion, seconds=max(record.seconds, 1 / take.fps))
+    played = replace(
+        personality(take), emotion=record.emotion, seconds=max(record.seconds, seconds, 1 / take.fps)
+    )
     result = animate(armature, played, direction=direction)
     if props:
         pawn = playground.build(scene, floor, record.scenario)

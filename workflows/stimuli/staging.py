@@ -37,7 +37,8 @@ def stage(shot: Shot, folder: Path) -> Stage:
     armature = _character(shot, shot.take.fps, folder)
     if shot.game and shot.scenario:
         record = play(armature, shot.take, scenario.load(shot.scenario), shot.game)
-        result = key_game(armature, shot.take, record, props=shot.camera == "scene")
+        seconds = shot.take.seconds or 0.0
+        result = key_game(armature, shot.take, record, props=shot.camera == "scene", seconds=seconds)
     else:
         result = animate(armature, shot.take)
     return Stage([armature], result.audio, list(result.warnings))
