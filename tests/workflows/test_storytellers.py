@@ -19,6 +19,7 @@ from mien.scene.rig import binding
 from mien.study.design import reader
 from mien.workflows.animate import animate
 from mien.workflows.dialogue import stage_dialogue, stage_storytellers
+from mien.workflows.stimuli.staging import stage
 from support import strokes
 from support.speech import figure_3, needs_voices, written
 
@@ -172,11 +173,9 @@ def test_a_refused_script_leaves_the_characters_where_they_were(scene, tmp_path)
 
 
 def test_without_the_extra_a_study_is_silent_with_captions_and_says_so(tmp_path, monkeypatch):
-    from mien.workflows.stimuli import filming
-
     monkeypatch.setattr(voices, "available", lambda: False)
     shot = reader.load("hu-adaptation").cells[0].shot
-    staged = filming._stage(shot)
+    staged = stage(shot, tmp_path)
     assert staged.audio is None
     assert any("silent, with captions" in warning for warning in staged.warnings)
     assert staged.captions[0][2] == "One winter we decided to bake our own bread."
