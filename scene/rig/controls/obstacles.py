@@ -76,7 +76,8 @@ def _overruled(armature: Any, control: Control, degrees: float) -> str:
 
 
 def _locks(bone: Any, motion: BoneMotion) -> Iterator[str]:
-    if any(bone.lock_rotation):
+    # A control that travels and cannot turn at all, such as a fingertip's target, acts by its place alone.
+    if any(bone.lock_rotation) and not (all(bone.lock_rotation) and motion.shift is not None):
         turned = np.abs(to_quaternions(motion.turn)[:, 1:]).max(0) > np.sin(np.radians(1.0))
         if axes := [axis for axis, *both in zip("XYZ", bone.lock_rotation, turned, strict=True) if all(both)]:
             yield (
