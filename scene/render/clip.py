@@ -43,7 +43,7 @@ def render_frames(
     size: tuple[int, int] = SIZE,
 ) -> Pixels:
     """RGB pictures (frames, height, width, 3), top row first."""
-    _check_size(size, multiple=1)
+    _check_size(size, video=False)
     engine, notes = usable_engine(engine)
     for note in notes:
         warnings.warn(note, stacklevel=2)
@@ -56,10 +56,11 @@ def render_frames(
         with painter(space) as paint:
 
             def paint_all(renderer: Any, depsgraph: Any) -> None:
-                for picture, frame in zip(pictures, frames, strict=True):
+                for index, frame in enumerate(frames):
                     relay.stop_if_interrupted()
                     renderer.frame_set(int(frame), 0.0)
-                    picture[:] = paint(depsgraph)[..., :3]
+                    pictures[max(index - 1, 0)] = paint(depsgraph)[..., :3]
+                pictures[-1:] = paint(None)[..., :3]
 
             relay.run(space, paint_all, gpu=True, animation=False)
     return pictures
@@ -79,7 +80,7 @@ def render_clip(
 
     `progress` is called after each frame, and cancels the render by raising.
     """
-    _check_size(size, multiple=2)
+    _check_size(size, video=True)
     engine, notes = usable_engine(engine)
     with (
         stage(scene, framing, engine, size) as space,
@@ -87,7 +88,7 @@ def render_clip(
     ):
         if engine == "fast":
             with painter(space) as paint:
-                clip.record(lambda _, depsgraph: paint(depsgraph), gpu=True, progress=progress)
+                clip.record_ahead(paint, progress)
         else:
 
             def frames() -> Iterator[int]:
@@ -98,7 +99,7 @@ def render_clip(
 
             # Blender runs one render at a time, so encoding has to wait for the last picture.
             with spooled(stills(space, frames())) as pictures:
-                clip.record(lambda *_: next(pictures), gpu=False, progress=None)
+                clip.record(pictures)
         return notes + lost_pictures(space) + clip.warnings
 
 
@@ -113,19 +114,19 @@ def encode_frames(
     if not len(frames):
         raise MienError(f"{path}: a clip needs at least one frame.")
     size = (frames[0].shape[1], frames[0].shape[0])
-    _check_size(size, multiple=2)
+    _check_size(size, video=True)
     with scratch() as space:
         space.set_picture(size)
         set_frame_rate(space.scene, fps)
         space.scene.frame_start, space.scene.frame_end = 1, len(frames)
         with movie(space, Path(path), audio, captions) as clip:
-            clip.record(lambda index, _: frames[index], gpu=False, progress=None)
+            clip.record(iter(frames))
     return clip.warnings
 
 
-def _check_size(size: tuple[int, int], multiple: int) -> None:
-    if not all(4 <= side <= MOST_PIXELS and side % multiple == 0 for side in size):
-        even = ", and even for a clip" if multiple > 1 else ""
+def _check_size(size: tuple[int, int], *, video: bool) -> None:
+    least, multiple, even = (16, 2, ", and even") if video else (4, 1, "")
+    if not all(least <= side <= MOST_PIXELS and side % multiple == 0 for side in size):
         raise MienError(
-            f"Cannot render {size[0]}×{size[1]}. Each side must be 4 to {MOST_PIXELS} pixels{even}."
+            f"Cannot render {size[0]}×{size[1]}. Each side must be {least} to {MOST_PIXELS} pixels{even}."
         )

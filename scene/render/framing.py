@@ -57,6 +57,7 @@ def extent(armatures: Sequence[bpy.types.Object], camera: str | None = None) -> 
         return Extent(version=VERSION, camera=camera, points=[], forward=[], up=[])
     if not armatures or not all(armature.data.bones for armature in armatures):
         raise MienError("There is no armature with bones to point the camera at. Use the camera 'scene'.")
+    assert bpy.context.scene
     seen = sight(armatures, bpy.context.scene, palm=camera == "palm")
     if not all(len(one.outline) for one in seen):
         raise MienError(f"'{armatures[0].name}' has a pose that is not a number. Correct its keys.")

@@ -60,11 +60,14 @@ def _word(word: str, size: int) -> NDArray[np.float32]:
 def _outline(word: str) -> NDArray[np.float32]:
     """Directed edges (n, 2, 2) of the word at size 1."""
     with scratch() as space:
+        fonts = set(bpy.data.fonts)
         curve: Any = bpy.data.curves.new("Mien text", "FONT")
+        space.made += set(bpy.data.fonts) - fonts  # the built-in one is loaded for the first text
         obj = space.add("Mien text", curve)
         curve.body = word.encode(errors="replace").decode()
         curve.fill_mode, curve.resolution_u = "NONE", 4
-        face = Path(bpy.utils.system_resource("DATAFILES", path="fonts")) / "Inter.woff2"
+        folder = bpy.utils.system_resource("DATAFILES", path="fonts")  # type: ignore[attr-defined]
+        face = Path(folder) / "Inter.woff2"
         # Only the built-in font falls back to other fonts for the scripts that it lacks.
         if face.is_file() and not _BEYOND_INTER.search(word):
             curve.font, curve.size = space.own(bpy.data.fonts.load(str(face))), 1.4

@@ -3,7 +3,7 @@
 import math
 import struct
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Final
 
@@ -67,13 +67,16 @@ def _blend(picture: Pixels, ink: NDArray[np.float32], top: int, grey: int) -> No
     under[:] = under + ink[: len(under), :, None] * (np.float32(grey) - under) + 0.5
 
 
-def captioned(picture: Pixels, text: str) -> Pixels:
-    """A copy with white text on a dark band near the bottom."""
-    height, width = picture.shape[:2]
+def caption(text: str, width: int, height: int) -> Callable[[Pixels], Pixels]:
+    """A function that copies a picture of this size, with white text on a dark band near the bottom."""
     size = max(height // 24, 10)
     ink = np.pad(paragraph(text, size, int(0.86 * width)), ((size // 5,) * 2, (size // 2,) * 2))[:, :width]
     top = max(height - len(ink) - size // 2, 0)
-    picture = picture.copy()
-    _blend(picture, np.full_like(ink, 0.62), top, 0)
-    _blend(picture, ink, top, 255)
-    return picture
+
+    def captioned(picture: Pixels) -> Pixels:
+        picture = picture.copy()
+        _blend(picture, np.full_like(ink, 0.62), top, 0)
+        _blend(picture, ink, top, 255)
+        return picture
+
+    return captioned

@@ -29,7 +29,7 @@ class _Relay(bpy.types.RenderEngine):
     bl_use_postprocess = False
     job: ClassVar[list[Paint]] = []
 
-    def render(self, depsgraph: Any) -> None:
+    def render(self, depsgraph: Any) -> None:  # type: ignore[override]
         try:
             picture = None if _raised else self.job[0](self, depsgraph)
             if picture is not None:

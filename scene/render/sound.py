@@ -20,7 +20,7 @@ def add_sound(space: Scratch, folder: Path, audio: Path | None, timeline: Any) -
         raise MienError(f"{audio}: there is no such sound file. Check the path.")
     if not heard and audio is None:
         return []
-    if not bpy.app.build_options.audaspace:
+    if not bpy.app.build_options.audaspace:  # type: ignore[attr-defined]
         return [
             "This build of Blender has no audio library, so the clip is silent. Use Blender 4.5 or later."
         ]
@@ -64,6 +64,8 @@ def _add(space: Scratch, folder: Path, sound: Path | bytes, frame: int) -> Any:
     strips = compat.strips(space.scene)
     # Under a plain name, because Blender cannot open every path that Python can.
     plain = folder / f"sound-{len(strips)}"
+    name = "A packed sound" if isinstance(sound, bytes) else sound
+    unreadable = MienError(f"{name}: cannot be read as sound. Save it as WAV, FLAC, MP3 or Ogg.")
     try:
         if isinstance(sound, bytes):
             plain.write_bytes(sound)
@@ -73,9 +75,10 @@ def _add(space: Scratch, folder: Path, sound: Path | bytes, frame: int) -> Any:
             shutil.copyfile(sound, plain)
         strip = strips.new_sound("Mien sound", os.fspath(plain), 1 + len(strips) % 128, frame)
     except (OSError, RuntimeError) as error:
-        name = "A packed sound" if isinstance(sound, bytes) else sound
-        raise MienError(f"{name}: cannot be read as sound. Save it as WAV, FLAC, MP3 or Ogg.") from error
-    space.own(strip.sound)
+        raise unreadable from error
+    if not space.own(strip.sound).samplerate:  # Blender makes a strip of any file
+        strips.remove(strip)
+        raise unreadable
     return strip
 
 

@@ -70,7 +70,8 @@ def _source(socket: Any) -> Any:
 
 def _upstream(socket: Any) -> list[Any]:
     """The nodes that feed `socket`, nearest first."""
-    nodes, sockets = [], [socket]
+    nodes: list[Any] = []
+    sockets = [socket]
     while sockets and len(nodes) < _MOST_NODES:
         source = _source(sockets.pop(0))
         if source is not None and source.node not in nodes:

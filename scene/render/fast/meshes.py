@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from ..relay import Floats
 from .materials import Look, look
+from .normals import Indices, Normals
 from .skinning import Skinning
-
-Indices = NDArray[np.int32]
 
 
 @dataclass
@@ -36,7 +35,7 @@ def vertex_buffer(**columns: Floats) -> Any:
     layout = gpu.types.GPUVertFormat()
     for name, values in columns.items():
         layout.attr_add(id=name, comp_type="F32", len=values.shape[1], fetch_mode="FLOAT")
-    buffer = gpu.types.GPUVertBuf(layout, len(next(iter(columns.values()))))
+    buffer: Any = gpu.types.GPUVertBuf(layout, len(next(iter(columns.values()))))
     for name, values in columns.items():
         buffer.attr_fill(name, np.ascontiguousarray(values, dtype=np.float32))
     return buffer
@@ -58,16 +57,18 @@ class Mesh:
         vertices = _get(mesh.loops, "vertex_index", 1, np.int32)
         uv, colour = _paint(mesh, looks, triangles, materials, vertices)
         normals = _get(mesh.corner_normals, "vector", 3)
-        self.corners, merged = _distinct(np.column_stack([vertices, normals.round(3), uv, colour]))
-        self.vertices = vertices[self.corners]
-        columns = {"uv": uv[self.corners], "colour": colour[self.corners]}
+        self.fan_corners, fans = _distinct(np.column_stack([vertices, normals.round(3)]))
+        corners, merged = _distinct(np.column_stack([fans, uv, colour]))
+        self.vertices, self.fans = vertices[corners], fans[corners]
+        columns = {"uv": uv[corners], "colour": colour[corners]}
         if skinning is not None:
             for i in range(0, skinning.slots.shape[1], 4):
                 columns[f"slots{i}"] = skinning.slots[self.vertices, i : i + 4]
                 columns[f"weights{i}"] = skinning.weights[self.vertices, i : i + 4]
         self.fixed = vertex_buffer(**columns)
-        self.points: Floats = np.empty((0, 3), dtype=np.float32)
-        points = _get(mesh.attributes["position"].data, "vector", 3)
+        self.points = points = _get(mesh.attributes["position"].data, "vector", 3)
+        self.normals = Normals(points, normals[self.fan_corners], vertices[triangles], fans[triangles])
+        self.fan_vertices = vertices[self.fan_corners]
         solid = _solid(points, vertices[triangles])
         self.parts = []
         for index, one in enumerate(looks):
@@ -78,34 +79,36 @@ class Mesh:
                     indices = gpu.types.GPUIndexBuf(type="TRIS", seq=merged[chosen])
                     stretch = _uv_per_unit(points[vertices[chosen]], uv[chosen])
                     self.parts.append(Part(one, one_sided, indices, stretch))
-        self.update(mesh)
+        self.boxes, self.updates = self._boxes(), 0
+        self._send(self.normals.normals)
 
     def update(self, mesh: Any) -> None:
         points = _get(mesh.attributes["position"].data, "vector", 3)
         if np.array_equal(points, self.points):
             return
-        self.points = points
-        if mesh.normals_domain == "POINT":
-            normals = _get(mesh.vertex_normals, "vector", 3)[self.vertices]
-        else:
-            normals = _get(mesh.corner_normals, "vector", 3)[self.corners]
-        moving = vertex_buffer(position=points[self.vertices], normal=normals)
+        self.points, self.updates = points, self.updates + 1
+        normals = self.normals.at(points)
+        if normals is None and mesh.normals_domain == "POINT":
+            normals = _get(mesh.vertex_normals, "vector", 3)[self.fan_vertices]
+        elif normals is None:
+            normals = _get(mesh.corner_normals, "vector", 3)[self.fan_corners]
+        self._send(normals)
+        self.boxes = self._boxes()
+
+    def _send(self, normals: Floats) -> None:
+        moving = vertex_buffer(position=self.points.take(self.vertices, 0), normal=normals.take(self.fans, 0))
         for part in self.parts:
             part.batch = gpu.types.GPUBatch(type="TRIS", buf=moving, elem=part.indices)
             part.batch.vertbuf_add(self.fixed)
-        self.boxes = self._boxes()
 
     def _boxes(self) -> Floats:
         """Corners (slots, 4, 8) of a box round the vertices that each matrix moves."""
         if self.skinning is None:
             low, high = self.points.min(axis=0, keepdims=True), self.points.max(axis=0, keepdims=True)
         else:
-            vertex, rank = np.nonzero(self.skinning.weights)
-            slots = self.skinning.slots[vertex, rank].astype(np.int16)
-            order = np.argsort(slots, kind="stable")
-            present, starts = np.unique(slots[order], return_index=True)
+            vertices, present, starts = self.skinning.by_slot
             low, high = np.full((2, len(self.skinning.used) + 1, 3), np.nan, dtype=np.float32)
-            grouped = self.points[vertex[order]]
+            grouped = self.points.take(vertices, 0)
             low[present], high[present] = (
                 np.minimum.reduceat(grouped, starts),
                 np.maximum.reduceat(grouped, starts),

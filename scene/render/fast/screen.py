@@ -13,7 +13,7 @@ class Target:
     def __init__(self, size: tuple[int, int], depth: bool = False) -> None:
         self.colour = gpu.types.GPUTexture(size, format="RGBA8")
         self.depth = gpu.types.GPUTexture(size, format="DEPTH_COMPONENT32F") if depth else None
-        self.frame = gpu.types.GPUFrameBuffer(color_slots=self.colour, depth_slot=self.depth)
+        self.frame: Any = gpu.types.GPUFrameBuffer(color_slots=self.colour, depth_slot=self.depth)
 
     def read(self) -> Pixels:
         """RGBA, bottom row first."""

@@ -23,9 +23,9 @@ void main() {
   BLEND
   vec4 point = vec4(position, 1.0);
   gl_Position = projection * vec4(dot(x, point), dot(y, point), dot(z, point), 1.0);
-  /* The cofactor matrix keeps normals right under uneven scale. */
+  /* The cofactor matrix keeps normals right under uneven scale, but turns them round in a mirror. */
   vec3 a = cross(y.xyz, z.xyz), b = cross(z.xyz, x.xyz), c = cross(x.xyz, y.xyz);
-  facing = normalize(vec3(dot(a, normal), dot(b, normal), dot(c, normal)));
+  facing = normalize(vec3(dot(a, normal), dot(b, normal), dot(c, normal))) * sign(dot(x.xyz, a));
   tint = colour;
 #if defined(PICTURE) || defined(HOLES)
   place = uv;
@@ -56,8 +56,12 @@ void main() {{
              + fill * {_vec(studio.FILL.colour)} + rim * {_vec(studio.RIM.colour)};
   float off = 1.0 - dot(n, {_unit(np.add(studio.KEY.toward, (0, 0, 1)))});
   float lobe = 1.0 / (1.0 + finish.x * off);
+  /* Darker towards its outline, a finger stands out from a palm of the same colour. */
   float edge = 1.0 - abs(n.z);
-  float sheen = finish.y * lobe * lobe + finish.z * (0.12 + edge * edge * edge);
+  light *= 1.08 - 0.8 * edge * edge;
+  /* Even a rough surface reflects some light, whatever its colour: all that shapes a black one. */
+  float broad = 0.04 + 0.9 * key * key * key + 0.15 * fill + 0.5 * rim;
+  float sheen = finish.y * lobe * lobe + finish.z * broad;
   /* Highlights roll off, so that a white glove keeps its shape. */
   vec3 lit = albedo * light + sheen, over = clamp(lit - 0.5, 0.0, 0.9);
   lit = min(lit, 1.4) - over * over / 1.8;
@@ -102,7 +106,7 @@ void main() {
     ivec2 offset = ivec2(radius * way);
     vec2 rise = (here - vec2(distance_at(pixel + offset), distance_at(pixel - offset))) / pixel_size;
     vec2 sine = rise * inversesqrt(rise * rise + radius * radius);
-    vec2 far = clamp(abs(rise) / (reach.x * 4.0) - 0.25, 0.0, 1.0);
+    vec2 far = clamp(abs(rise) / (reach.x * 6.0) - 0.25, 0.0, 1.0);
     sine = mix(sine, -sine.yx * (1.0 - far.yx), far);
     shut += max(sine.x + sine.y - 0.08, 0.0);
   }

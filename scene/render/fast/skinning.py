@@ -1,6 +1,7 @@
 """Plain armature deformation on the GPU, so that a mesh is sent there once."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Final
 
 import numpy as np
@@ -21,6 +22,14 @@ class Skinning:
     unrest: Floats  # (used, 4, 4)
     slots: Floats  # (vertices, width) 0 for the object itself, else 1 + a place in `used`
     weights: Floats  # (vertices, width)
+
+    @cached_property
+    def by_slot(self) -> tuple[NDArray[np.int64], ...]:
+        """The vertices that each slot moves, in one list; the slots that move any; where each one starts."""
+        vertex, rank = np.nonzero(self.weights)
+        slots = self.slots[vertex, rank].astype(np.int16)
+        order = np.argsort(slots, kind="stable")
+        return vertex[order], *np.unique(slots[order], return_index=True)
 
     def matrices(self, depsgraph: Any, world: Floats, poses: dict[Any, Floats]) -> Floats:
         """From the mesh's own space to the world, for each slot. `poses` keeps this frame's, by armature."""

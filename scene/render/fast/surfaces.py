@@ -22,7 +22,9 @@ class Surfaces:
         self.textures: dict[tuple[Any, int], Any] = {}
         self.placed: list[tuple[Mesh, Floats]] = []  # with their matrices to the camera
         self.shrink: Pass | None = None
-        self.rows = np.zeros((MOST_BONES, 3, 4), dtype=np.float32)
+        self.shown: list[Any] = []  # all that decides how the arranged frame looks
+        self.changed = True  # since the frame before
+        self.rows: Any = np.zeros((MOST_BONES, 3, 4), dtype=np.float32)
 
     def arrange(self, depsgraph: Any, view: Floats, lens: Floats, samples_high: int) -> Floats:
         """Get ready to draw a frame. Returns points (4, n) in clip space that enclose all of it."""
@@ -37,6 +39,8 @@ class Surfaces:
                 self._sharpen(mesh, scale * lens[1, 1] * samples_high / 2 / distance)
                 self.placed.append((mesh, moves))
                 outlines.append(outline)
+        shown = [lens.tobytes(), *((mesh, mesh.updates, moves.tobytes()) for mesh, moves in self.placed)]
+        self.changed, self.shown = shown != self.shown, shown
         return np.concatenate(outlines, axis=1)
 
     def draw(self, target: Target, lens: Floats) -> None:

@@ -1,0 +1,153 @@
+"""How fast clips render, each against a baseline in the same run.
+
+    python bench/rendering.py                  # all three rows; the Workbench baselines take minutes
+    python bench/rendering.py set frame        # some of: set, character, frame
+    python bench/rendering.py --no-baseline    # only Mien's side, while tuning
+
+`character` needs a skinned rig of 15,000 vertices or more: --rig FILE.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import bpy
+import numpy as np
+from mien.behavior.take import Take
+from mien.presets.errors import MienError
+from mien.scene.files.importing import open_rig
+from mien.scene.render import clip, framing, movie, mp4, relay
+from mien.scene.render.stage import stage
+from mien.workflows.animate import animate
+
+RIG = Path(__file__).resolve().parents[2] / "shared/corpus/rigs/vroid_test_kun.fbx"
+LEAST_VERTICES = 15_000
+ROUNDS = 5
+
+
+@contextmanager
+def quiet() -> Iterator[None]:
+    """Blender prints a few lines for each frame."""
+    output = os.dup(1)
+    with tempfile.TemporaryFile() as sink:
+        os.dup2(sink.fileno(), 1)
+        try:
+            yield
+        finally:
+            os.dup2(output, 1)
+            os.close(output)
+
+
+def timed(work: Callable[[], object]) -> np.ndarray:
+    """Seconds on the clock, and of the processor in this process and its children."""
+    before = np.array([time.perf_counter(), sum(os.times()[:4])])
+    with quiet():
+        work()
+    return np.array([time.perf_counter(), sum(os.times()[:4])]) - before
+
+
+def show(name: str, seconds: np.ndarray, frames: int) -> None:
+    clock, processor = 1000 * seconds / frames
+    print(
+        f"  {name}: {seconds[0]:.1f} s; {clock:.1f} ms a frame, {processor:.1f} ms of processor", flush=True
+    )
+
+
+def animated(rig: str | Path, take: Take) -> tuple[bpy.types.Scene, framing.Framing, int]:
+    with quiet():
+        armature = open_rig(rig)
+        animate(armature, take)
+    scene = bpy.context.scene
+    return scene, framing.fit([framing.extent([armature])]), scene.frame_end - scene.frame_start + 1
+
+
+def whole_set(folder: Path, args: argparse.Namespace) -> None:
+    print("mien render wang-hands --only '*fast*', whole process, into an empty folder", flush=True)
+    # As in an installed copy, Python keeps its compiled files.
+    caching = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+    command = [sys.executable, "-m", "mien", "render", "wang-hands", "--only", "*fast*"]
+
+    def render(engine: str) -> np.ndarray:
+        whole = [*command, "--engine", engine, "--out", str(folder / engine)]
+        seconds = timed(lambda: subprocess.run(whole, env=caching, check=True, capture_output=True))
+        show(engine, seconds, sum(map(mp4.frame_count, (folder / engine).glob("*.mp4"))))
+        return seconds
+
+    ours = render("fast")
+    if args.baseline:
+        print(f"  {(render('workbench') / ours)[0]:.1f}× faster; the target is 8×")
+
+
+def character(folder: Path, args: argparse.Namespace) -> None:
+    scene, view, frames = animated(args.rig, Take(traits={"extraversion": 1}, parts="body", seconds=20))
+    vertices = sum(len(obj.data.vertices) for obj in scene.objects if obj.type == "MESH")
+    if vertices < LEAST_VERTICES:
+        raise MienError(f"{args.rig}: has {vertices} vertices. Give a --rig with {LEAST_VERTICES} or more.")
+    print(f"{frames} frames of {args.rig.name}, {vertices} vertices, gesturing and blinking", flush=True)
+
+    def workbench(last: int) -> None:
+        """One animation render straight into the file: Blender's quickest way."""
+        with stage(scene, view, "workbench", framing.SIZE) as space:
+            space.scene.display.render_aa, space.scene.frame_end = "FXAA", last
+            movie.set_output(space.scene, folder / "workbench.mp4")
+            relay.render(space, animation=True)
+
+    timed(lambda: clip.render_frames(scene, [1], view))  # neither side pays for compiling its shaders
+    ours = timed(lambda: clip.render_clip(scene, folder / "fast.mp4", view))
+    show("fast", ours, frames)
+    if args.baseline:
+        timed(lambda: workbench(scene.frame_start))
+        theirs = timed(lambda: workbench(scene.frame_end))
+        show("Workbench with FXAA", theirs, mp4.frame_count(folder / "workbench.mp4"))
+        print(f"  {(theirs / ours)[0]:.1f}× faster; the target is 4×")
+
+
+def frame(folder: Path, _: argparse.Namespace) -> None:
+    scene, view, frames = animated("hand", Take(motion="general", seconds=8))
+    pictures = clip.render_frames(scene, range(scene.frame_start, scene.frame_end + 1), view)
+    held = sum(map(np.array_equal, pictures, pictures[1:]))
+    print(f"{frames} frames of hand, {held} the same as the one before; median of {ROUNDS}", flush=True)
+    sides = {
+        "drawing and encoding": lambda: clip.render_clip(scene, folder / "hand.mp4", view),
+        "encoding alone": lambda: clip.encode_frames(pictures, folder / "alone.mp4", 30),
+    }
+    medians = np.median([[timed(work) for work in sides.values()] for _ in range(ROUNDS)], axis=0)
+    for name, seconds in zip(sides, medians, strict=True):
+        show(name, seconds, frames)
+    print(f"  {medians[0, 0] / medians[1, 0]:.2f}× as long; the target is at most 2×")
+
+
+ROWS = {"set": whole_set, "character": character, "frame": frame}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("rows", nargs="*", default=list(ROWS), metavar="ROW")
+    parser.add_argument("--rig", type=Path, default=RIG)
+    parser.add_argument("--no-baseline", dest="baseline", action="store_false")
+    args = parser.parse_args()
+    if unknown := set(args.rows) - set(ROWS):
+        parser.error(f"there is no row {unknown.pop()}; choose from {', '.join(ROWS)}")
+    if "character" in args.rows and not args.rig.is_file():
+        parser.error(f"{args.rig} is not there; give another character with --rig")
+    if notes := clip.usable_engine("fast")[1]:
+        sys.exit(notes[0])
+    print(f"Blender {bpy.app.version_string}, {os.cpu_count()} cores, 640×480", flush=True)
+    for row in args.rows:
+        with tempfile.TemporaryDirectory() as folder:
+            try:
+                ROWS[row](Path(folder), args)
+            except MienError as error:
+                parser.error(str(error))
+    sys.stdout.flush()
+    os._exit(0)  # Blender's exit handlers may hang after a render
+
+
+if __name__ == "__main__":
+    main()
