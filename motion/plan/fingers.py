@@ -11,7 +11,7 @@ from typing import Final
 import numpy as np
 
 from ..anatomy import DIGITS, Array, Side
-from ..curves import Curve, drift, mix, smoothed, stream
+from ..curves import Curve, drift, ease, mix, smoothed, stream
 from ..hand import library, model
 from ..hand.library import FingerMotion
 from ..style import Style
@@ -77,7 +77,10 @@ class _Episodes:
         self.motions = [style_motion(style, direction, life) for direction in ("flexion", "spread")]
         self.opened = self.motions[0].start, self.motions[1].end
         rub = library.motion("manipulation")
-        self.rub = FingerMotion(rub.start, rub.end, rub.seconds / (1 + 1.6 * life), 1)
+        tucked = np.zeros(model.WIDTH)  # the free fingers close, or rubbing looks like the sign for okay
+        for block, share in ((model.MCP, 1.0), (model.PIP, 1.2), (model.DIP, 0.8)):
+            tucked[block] = life * share * np.array([0.0, 14.0, 26.0, 32.0])
+        self.rub = FingerMotion(rub.start + tucked, rub.end + tucked, rub.seconds / (1 + 1.6 * life), 1)
         self.relaxed = library.shape("relaxed")
         self.offsets = {name: stream(manner.seed, "fingers", name).random(3) for name in ("idle", "stroke")}
         self.curve = Curve()
@@ -209,6 +212,8 @@ def with_life(curve: Curve, side: Side, times: Array, fps: float, trail: Array, 
         flex += life * (2.6 * wander[:, 5:9] + 3.0 * wander[:, [9]]) + trail[:, None]
         flex *= 1 - 0.75 * np.minimum(hand[:, model.ANGLES.stop :].sum(-1, keepdims=True), 1)
         _curl(hand, flex)
+        # Bent knuckles cannot splay, so a fist opens before it spreads and never passes through a claw.
+        hand[:, model.ABD] *= 1 - life * ease((hand[:, model.MCP].mean(-1, keepdims=True) - 15) / 45)
         hand[:, [model.THUMB_FLEX, model.THUMB_IP]] += life * 3 * wander[:, 10:12]
     if manner.emotion is not None:  # tense when displeased and aroused, open when pleased
         valence, arousal = manner.mood(times).T
@@ -218,6 +223,15 @@ def with_life(curve: Curve, side: Side, times: Array, fps: float, trail: Array, 
             tension[:, None] * np.clip(hand[:, model.PIP] / 20, 0, 1) * (1 - model.contact(hand)[:, None]),
         )
     return hand
+
+
+def slackened(hand: Array, hanging: Array) -> Array:
+    """A hand that hangs, by the share `hanging` (n,), does what its style does with less tension."""
+    result, loose = hand.copy(), hanging * (1 - np.minimum(hand[:, model.ANGLES.stop :].sum(-1), 1))
+    result[:, model.ABD] *= 1 - 0.35 * loose[:, None]
+    result[:, model.THUMB_FLEX] += 0.7 * loose * np.maximum(10 - hand[:, model.THUMB_FLEX], 0)
+    _curl(result, 0.5 * loose[:, None] * np.maximum(26 - hand[:, model.PIP], 0))
+    return result
 
 
 def _curl(hand: Array, degrees: Array) -> None:

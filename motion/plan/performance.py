@@ -252,10 +252,9 @@ def perform(plan: Plan) -> Performance:
         side: _hand(side, plan, phases[side], times, trails.get(side, np.zeros(len(times))))
         for side in manner.sides
     }
-    if not plan.named:
-        hands |= {
-            side: arms.resting_shape(hands[side], own, side, postures, times) for side, own in moving.items()
-        }
+    for side, own in moving.items() if not plan.named else ():
+        slack = fingers.slackened(hands[side], manner.life * (1 - own.channels[:, arm.ACTIVE]))
+        hands[side] = arms.resting_shape(slack, own, side, postures, times)
     wrists = {} if moving else _wrists(plan, phases, times)
     performance = Performance(
         plan.fps,

@@ -25,6 +25,7 @@ ADAPTED_SCALE: Final = 1.5
 ADAPTED_SPEED: Final = 1.25
 
 POINT_SECONDS: Final = 0.4
+_WANDER: Final = np.array([3.0, 5.0, 3.0])  # centimetres by which life moves one stroke against the next
 _COMFORT: Final = 0.93  # gestures stop short of the joint limits
 
 
@@ -106,7 +107,7 @@ def _placed(wrists: Array, cue: GestureCue, freedom: float, manner: Manner, labe
     if cue.adapted:
         scale, offset = scale * ADAPTED_SCALE, offset + ADAPTED_OFFSET
     chance = stream(manner.seed, label, "place").uniform(-1, 1, 6) * manner.life
-    scale, offset = scale * (1 + 0.14 * chance[:3]), offset + 2.0 * chance[3:]
+    scale, offset = scale * (1 + 0.14 * chance[:3]), offset + _WANDER * style.scale_y * chance[3:]
     centre = (wrists.min(0) + wrists.max(0)) / 2
     placed = mix(wrists, centre + (wrists - centre) * scale + offset, freedom)
     # A narrow style must not carry a hand across the middle, where the other one is.

@@ -97,7 +97,7 @@ def _nods(cues: Sequence[Cue], times: Array) -> Array:
 def _background(times: Array, manner: Manner) -> Array:
     """Breathing, swaying and shifts of weight, which depend on the seed alone."""
     trunk = np.zeros((len(times), len(CHANNELS)))
-    sizes = {LEAN: 1.2, SIDE: 1.0, TWIST: 3.0, SHIFT_FORWARD: 0.8, PITCH: 3.0, ROLL: 2.5, YAW: 5.0}
+    sizes = {LEAN: 1.8, SIDE: 1.8, TWIST: 5.0, SHIFT_FORWARD: 0.8, PITCH: 3.0, ROLL: 2.5, YAW: 5.0}
     trunk[:, list(sizes)] = drift(stream(manner.seed, "sway"), times, 1.6, len(sizes)) * list(sizes.values())
     random = stream(manner.seed, "weight")
     weight = Curve()
@@ -107,7 +107,7 @@ def _background(times: Array, manner: Manner) -> Array:
         weight.to(
             weight.times[-1] + random.uniform(1.4, 2.2), -np.sign(weight.values[-1]) * random.uniform(0.3, 1)
         )
-    trunk[:, SHIFT_SIDE] = 3.2 * weight.sample(times)[:, 0]
+    trunk[:, SHIFT_SIDE] = 4.6 * weight.sample(times)[:, 0]
     trunk[:, SIDE] -= 0.55 * trunk[:, SHIFT_SIDE]
     trunk *= manner.style.body_motion
     pace = drift(stream(manner.seed, "breath"), times, 7.0, 1)[:, 0]
@@ -121,9 +121,10 @@ def _accents(arms: dict[Side, Array], fps: float) -> Array:
     for side, channels in arms.items():
         active = channels[:, arm.ACTIVE]
         raised = smoothed(active * (channels[:, 1] + 45) / 30, 0.2 * fps) * outward(side)[0]
-        result[:, TWIST] -= 5.5 * raised
-        result[:, SIDE] -= 1.5 * raised
+        result[:, TWIST] -= 7.0 * raised
+        result[:, SIDE] -= 2.6 * raised
         result[:, ROLL] += 2.0 * raised
+        result[:, LEAN] += 1.2 * smoothed(active, 0.35 * fps)
         if len(channels) > 1:
             falling = -np.gradient(channels[:, 1]) * fps * (1 - envelope(1 - active, 0.03 * fps))
             beat = trailing(np.tanh(smoothed(falling, 0.06 * fps) / 40), fps)

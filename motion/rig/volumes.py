@@ -132,9 +132,9 @@ def fit_places(space: Space, bones: BoneMap, points: Array, side: Side) -> dict[
         "neck": (
             space.index(bones.neck[0]) if bones.neck else None,
             throat,
-            0.6 * joint[1],
+            0.55 * joint[1],
             1.2,
-            (-0.7, 0.0, 0.7),  # the far side, since an elbow cannot fold enough for the near one
+            (-0.35, -0.1, 0.93),  # the far side, since an elbow cannot fold enough for the near one
         ),
         "chest": (None, points, -11.0, 6.0, (0.0, 0.15, 1.0)),
         "hip": (hips, points, pelvis + 8, 4.0, (1.0, 0.15, 0.1)),
