@@ -17,6 +17,6 @@ def set_speech(scene: Any, owner: str, audio: Path | None, frame: int) -> None:
             compat.strips(scene).remove(strip)
             if earlier and not earlier.users:
                 bpy.data.sounds.remove(earlier)
-    if audio is not None and bpy.app.build_options.audaspace:
+    if audio is not None and getattr(bpy.app.build_options, "audaspace", False):
         channel = 1 + max((strip.channel for strip in compat.all_strips(scene)), default=0)
         compat.strips(scene).new_sound(name, str(audio.resolve()), channel, frame).sound.pack()

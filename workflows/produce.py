@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 import bpy
 
@@ -53,7 +53,7 @@ def produce(
     direction = None if take.bml else direct(take, sound.decode)  # BML aims at things in the rig's file
     opened = open_rig(rig, armature, take.fps)
     result = animate(opened, take, direction=direction)
-    scene = bpy.context.scene
+    scene: Any = bpy.context.scene
     if out.suffix.lower() == ".mp4":
         shot = framing.fit([framing.extent([opened], camera)])
         meter = Meter("Rendering", {out.name: 1.0})

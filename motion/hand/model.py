@@ -42,7 +42,7 @@ NAMED_MOTION_MCP: Final = 100.0
 
 def thumb_roll(flex: Array, abd: Array) -> Array:
     """Pronation, linear in the other two base angles; the factors fit the ranges of Table IV."""
-    return 45 + flex / 3 + abd * 2 / 3
+    return (flex + abd * 2.0) / 3.0 + 45.0
 
 
 def columns(digit: str) -> list[int]:

@@ -1,5 +1,6 @@
 """Strokes found in arm motion that is already there, so that the fingers can join them."""
 
+from itertools import pairwise
 from typing import Final
 
 import numpy as np
@@ -25,7 +26,7 @@ def find_strokes(wrist: Array, fps: float) -> list[Moment]:
         [[0], np.flatnonzero((inner <= speed[:-2]) & (inner < speed[2:])) + 1, [len(speed) - 1]]
     )
     strokes: list[tuple[float, float]] = []
-    for first, last in zip(valleys[:-1], valleys[1:], strict=True):
+    for first, last in pairwise(valleys):
         burst = speed[first : last + 1]
         fast = first + np.flatnonzero(burst > 0.25 * burst.max())
         if burst.max() < STROKE_SPEED or path[last, 1] < RAISED:

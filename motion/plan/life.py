@@ -84,7 +84,7 @@ def enliven(
         channels, loose = motion.channels, _loose(motion, manner.life)
         active = channels[:, [arm.ACTIVE]]
         swing = _swing(planned[side], planned.get(other(side)), side, times, fps, manner)
-        added = _afterbeats(phases[side], side, times, manner) + ease(1 - 1.5 * active) * swing
+        added = _afterbeats(phases[side], side, times, manner) + ease(1.0 - 1.5 * active) * swing
         channels[:, arm.WRIST] += loose[:, None] * added
         trails[side] = _trail(motion, loose, fps)
         wander = drift(stream(manner.seed, side, "drift"), times, 0.75, _DRIFT.shape[1])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 
@@ -46,10 +46,8 @@ def shape_weights(style: Style) -> Array:
 
 def style_portraits(sides: Sequence[Side], parts: Parts) -> Performance:
     """The end of a two-handed beat: in the neutral style, then with each of STYLE_STEPS."""
-    styles = [
-        Style(),
-        *(replace(Style(), **{name: VALUES[name].neutral + step}) for name, step in STYLE_STEPS),
-    ]  # type: ignore[arg-type]
+    changes: list[dict[str, Any]] = [{name: VALUES[name].neutral + step} for name, step in STYLE_STEPS]
+    styles = [Style(), *(Style(**change) for change in changes)]
     cue = GestureCue(0.0, "beat-out", "both")
     strokes = [gesture_strokes(cue, 0, Manner(style, 0.0, 0, sampled, tuple(sides))) for style in styles]
     arms = {

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Final
 
 import numpy as np
@@ -115,7 +116,7 @@ def _arm_places(space: Space, arm: Arm, hand: Hand) -> dict[str, Place]:
     centre, radius = hand.wrist + hand.frame @ hand.palm[0, :3] * hand.scale, hand.palm[0, 3] * hand.scale
     palmar = hand.frame[:, 2]
     along = unit(hand.wrist - space.heads[arm.lower])
-    middle = hand.wrist - 0.3 * arm.lengths[1] * along
+    middle: Array = hand.wrist - 0.3 * arm.lengths[1] * along
     skin = space.skin([arm.lower, *(bone for bone, _ in arm.twists)])
     top = arm.rest_lower[:, 0]
     bone = min(((arm.lower, 0.0), *arm.twists), key=lambda twist: abs(twist[1] - 0.5))[0]
@@ -123,7 +124,7 @@ def _arm_places(space: Space, arm: Arm, hand: Hand) -> dict[str, Place]:
         "palm": Place(carrier, centre + radius * palmar, palmar),
         "hand-back": Place(carrier, centre - radius * palmar, -palmar),
         "forearm": outermost(
-            bone, skin[np.abs(dot(skin - middle, along)) < 4], top, middle + arm.radius * top
+            bone, skin[np.abs(dot(skin - middle, along)) < 4], top, middle + top * arm.radius
         ),
     }
 
@@ -167,7 +168,7 @@ def _check_lengths(space: Space, bones: BoneMap) -> None:
     for arm in bones.arms.values():
         for chain in ((arm.upper_arm, arm.forearm, arm.hand), *arm.digits.values()):
             names = [name for name in chain if name]
-            for a, b in zip(names, names[1:], strict=False):
+            for a, b in pairwise(names):
                 if length(space.head(a) - space.head(b)) <= 1e-6 * size:
                     raise MienError(
                         f"'{space.skeleton.name}': the bones '{a}' and '{b}' start at the same point, so the "

@@ -141,7 +141,7 @@ def _digit(space: Space, arm: ArmMap, name: str, wrist: Array, axes: Array, scal
     directions = unit(np.diff(joints, axis=0))
     rest = frame(directions, (_thumb_hinge if name == "thumb" else _finger_hinge)(directions))
     usual = (1.2, 1.0, 0.85) if name == "thumb" else (0.9, 0.8, 0.7)
-    radii = [_radius(cloud, *joints[i : i + 2], usual[i]) for i, cloud in enumerate(clouds)]
+    radii = [_radius(cloud, joints[i], joints[i + 1], usual[i]) for i, cloud in enumerate(clouds)]
     lengths = length(np.diff(joints, axis=0))
     lengths[-1] = max(lengths[-1] - radii[-1], 0.3 * lengths[-1])
     skin = (clouds[-1] - joints[-2]) @ rest[-1] - np.array([0.0, lengths[-1], 0.0])
@@ -160,7 +160,9 @@ def _digit(space: Space, arm: ArmMap, name: str, wrist: Array, axes: Array, scal
 
 
 def _palm_spheres(cloud: Array, digits: dict[str, Digit]) -> Array:
-    knuckles = np.array([digits[finger].base for finger in FINGERS if finger in digits] or [[0.0, 9.0, 0.0]])
+    knuckles = np.array(
+        [digits[finger].base for finger in FINGERS if finger in digits] or [np.array([0.0, 9.0, 0.0])]
+    )
     middle = 0.55 * knuckles.mean(0)
     near = cloud[length((cloud - middle)[:, :2]) < 3.0]
     back, front = (near[:, 2].min(), near[:, 2].max()) if len(near) > 5 else (-1.2, 1.3)

@@ -49,7 +49,7 @@ def _mixes(points: Array, triangles: NDArray[np.int64], spacing: float) -> tuple
 def sample(
     space: Space, bones: list[int], spacing: float, near: Array | None = None, within: float = 0
 ) -> Patch:
-    """The skin that these bones move most, with points about `spacing` apart; only that `within` of `near`."""
+    """The skin that these bones move most, or that `within` of `near`, as points `spacing` apart."""
     skin, points = space.skeleton.skin, space.points
     if skin is None or skin.triangles is None or skin.carriers is None or skin.weights is None:
         return Patch((), np.empty((0, 0), np.float32))

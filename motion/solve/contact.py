@@ -42,7 +42,7 @@ def _fingertips(reach: Reach) -> slice:
 
 
 def touch(reach: Reach, moves: Mapping[int, Move], fps: float) -> None:
-    """Move the hand until its palm or fingertips lie on each place. It keeps any quick sliding that it had."""
+    """Move the hand until its palm or fingertips lie on each place. Quick sliding is kept."""
     frames = np.arange(len(reach.goal))
     for (name, with_palm), weight in reach.motion.touches.items():
         firm = np.flatnonzero(is_firm(weight))

@@ -1,6 +1,7 @@
 """Between a hand's angles and its segments, in the palm's frame."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Final
 
 import numpy as np
@@ -25,8 +26,8 @@ def _chain(name: str, digit: Digit, hand: Array) -> tuple[Array, Array]:
         if len(digit.bones) == 2:
             bends[..., 1] += 0.4 * bends[..., 2]
     else:
-        mcp, abd, pip, dip = model.columns(name)
-        plane, bends = about(2, -hand[..., abd]), hand[..., [mcp, pip, dip]]
+        mcp, splay, pip, dip = model.columns(name)
+        plane, bends = about(2, -hand[..., splay]), hand[..., [mcp, pip, dip]]
         if len(digit.bones) == 1:
             bends[..., 0] += 0.3 * bends[..., 1]
     bends[..., len(digit.bones) :] = 0
@@ -109,7 +110,7 @@ def read_angles(rig: Hand, palm: Array, turn_of: Callable[[int], Array]) -> Arra
         ]
         bends = [
             digit.sign * np.degrees(np.arctan2(dot(b[..., 1], a[..., 2]), dot(b[..., 1], a[..., 1])))
-            for a, b in zip(frames, frames[1:], strict=False)
+            for a, b in pairwise(frames)
         ]
         first = frames[0]
         if name == "thumb":

@@ -27,7 +27,7 @@ def ray(reach: Reach) -> tuple[Array, Array]:
 
 def follow(reach: Reach, target: Array, extension: float) -> None:
     """Carry the wrist toward the target, (n, 3) in body space, wherever it is at each frame."""
-    share = ease(2 * reach.motion.channels[:, [channel.AIM]] - 1)
+    share = ease(2.0 * reach.motion.channels[:, [channel.AIM]] - 1.0)
     wrist = pointing_wrist(rotate(transposed(reach.axes), target - reach.shoulder), extension)
     reach.goal += share * (reach.shoulder + rotate(reach.axes, wrist) - reach.goal)
     reach.solve()

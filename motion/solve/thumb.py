@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..anatomy import FINGERS, Array
 from ..curves import mix, smoothed
@@ -44,7 +45,7 @@ class _Problem:
         self.apart = self.shares @ self.radii[:, 2] + self.thumb.radii[2]  # between the tips' centres
         self.thumb_at_first, self.fingers_at_first = self._joints(self.hand)
 
-    def some(self, rows: Array) -> "_Problem":
+    def some(self, rows: NDArray[np.intp]) -> "_Problem":
         return _Problem(self.thumb, self.fingers, self.hand[rows], self.on_tip[rows], self.on_back[rows])
 
     def changed(self, change: Array) -> Array:
@@ -147,7 +148,7 @@ def _on_this_hand(weights: Array, present: list[str]) -> Array:
 
 def place_thumb(rig: Hand, hand: Array, fps: float) -> Array:
     """`hand` (n, model.WIDTH) with the angles that meet its intentions on this rig."""
-    fingers = {name: rig.digits[name] for name in FINGERS if name in rig.digits}
+    fingers: dict[str, Digit] = {name: rig.digits[name] for name in FINGERS if name in rig.digits}
     thumb = rig.digits.get("thumb")
     if thumb is None or not fingers or any(digit.sign < 0 for digit in rig.digits.values()):
         return hand
