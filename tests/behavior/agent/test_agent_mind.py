@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -106,6 +107,14 @@ def test_the_goal_and_the_rules_come_from_the_file():
     agent, cues, _ = played(walking(0.5), rules)
     ((decided, point),) = (each for each in cues if isinstance(each[1], PointCue))
     assert (agent.outcome, point.target, point.hands) == ("shown", (-2, -3, 0), "left") and 4 < decided < 4.5
+
+
+def test_the_manuals_scenario_can_be_won():
+    manual = (Path(__file__).parents[3] / "docs" / "agent.md").read_text(encoding="utf-8")
+    rules = scenario.parse(manual.split("```toml\n")[1].split("```")[0], "manual")
+    agent, cues, states = played(lambda time: rules.spot if time > 8 else rules.user[:2], rules)
+    assert (agent.outcome, states) == ("reached", ["show", "thank"])
+    assert sum(isinstance(cue, PointCue) for _, cue in cues) > 1
 
 
 def test_states_that_lead_to_each_other_at_once_cannot_flood_the_hands():
