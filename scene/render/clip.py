@@ -30,8 +30,8 @@ def usable_engine(engine: str) -> tuple[str, list[str]]:
     if engine == "cycles" or graphics.available():
         return engine, []
     return "cycles", [
-        f"The engine '{engine}' needs OpenGL 4.3, which this machine lacks, so Cycles rendered instead, "
-        "much more slowly. On Debian or Ubuntu, install libegl1 and libgl1-mesa-dri."
+        f"The engine '{engine}' needs a graphics driver, which this machine lacks, so Cycles rendered "
+        "instead, much more slowly. On Debian or Ubuntu, install libegl1 and libgl1-mesa-dri."
     ]
 
 

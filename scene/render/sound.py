@@ -61,7 +61,7 @@ def _file(strip: Any) -> Path:
 
 
 def _add(space: Scratch, folder: Path, sound: Path | bytes, frame: int) -> Any:
-    strips = compat.strips(space.scene)
+    strips, earlier = compat.strips(space.scene), set(bpy.data.sounds)
     # Under a plain name, because Blender cannot open every path that Python can.
     plain = folder / f"sound-{len(strips)}"
     name = "A packed sound" if isinstance(sound, bytes) else sound
@@ -76,7 +76,8 @@ def _add(space: Scratch, folder: Path, sound: Path | bytes, frame: int) -> Any:
         strip = strips.new_sound("Mien sound", os.fspath(plain), 1 + len(strips) % 128, frame)
     except (OSError, RuntimeError) as error:
         raise unreadable from error
-    if not space.own(strip.sound).samplerate:  # Blender makes a strip of any file
+    space.made += set(bpy.data.sounds) - earlier  # Blender 5 reuses a sound of the user's with the same path
+    if not strip.sound.samplerate:  # Blender makes a strip of any file
         strips.remove(strip)
         raise unreadable
     return strip

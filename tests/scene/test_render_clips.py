@@ -152,7 +152,7 @@ def snapshot():
     blocks = {(block.rna_type.name, block.name, block.users) for block in bpy.data.user_map()}
     poses = [np.array(bone.matrix_basis).tolist() for o in scene.objects if o.pose for bone in o.pose.bones]
     engines = [engine for engine in bpy.types.RenderEngine.__subclasses__() if engine.is_registered]
-    return settings, blocks, poses, engines, signal.getsignal(signal.SIGINT)
+    return {*enumerate(settings), *blocks, repr(poses), *engines, signal.getsignal(signal.SIGINT)}
 
 
 def fail(done, total):
@@ -225,7 +225,7 @@ def test_a_clip_cuts_between_the_scenes_cameras_on_the_frame(scene, tmp_path):
 
 
 @slow
-@pytest.mark.skipif(sys.platform != "linux", reason="hides the drivers from Linux's EGL loader")
+@pytest.mark.skipif(sys.platform != "linux", reason="hides the drivers from Linux's EGL and Vulkan loaders")
 def test_without_opengl_cycles_renders_and_says_so(tmp_path):
     script = """
 import os, sys, bpy
@@ -237,7 +237,8 @@ print(*notes, flush=True)
 os._exit(0)
 """
     blind = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
-    blind["__EGL_VENDOR_LIBRARY_FILENAMES"] = str(tmp_path / "none.json")
+    for drivers in ("__EGL_VENDOR_LIBRARY_FILENAMES", "VK_DRIVER_FILES", "VK_ICD_FILENAMES"):
+        blind[drivers] = str(tmp_path / "none.json")
     run = subprocess.run(
         [sys.executable, "-c", script, tmp_path / "a.mp4"], env=blind, capture_output=True, text=True
     )

@@ -85,10 +85,13 @@ def test_textures_and_cut_outs(scene):
 
 @slow
 def test_a_separate_grey_picture_cuts_holes(scene):
-    _, shader = card((0.8, 0.1, 0.1))
+    _, shader = card()
+    add_picture(shader, [[(1, 0, 0, 1)]], {"Color": "Base Color"})
     white, black = (1, 1, 1, 1), (0, 0, 0, 1)
     add_picture(shader, [[white, black], [black, white]], {"Color": "Alpha"})
-    assert covered(quarters(still())).tolist() == [True, False, False, True]
+    seen = quarters(still())
+    assert covered(seen).tolist() == [True, False, False, True]
+    assert seen[0, 0] > 2 * seen[0, 1]
 
 
 @slow

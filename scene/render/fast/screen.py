@@ -24,6 +24,15 @@ class Target:
         return np.frombuffer(pixels, dtype=np.uint8).reshape(height, width, 4)
 
 
+def bind(program: Any, textures: dict[str, Any]) -> None:
+    """Slots are in the order of the names.
+
+    Under OpenGL, Blender 5.3 also points the first sampler at each slot that is bound, so that one goes last.
+    """
+    for name in sorted(textures, reverse=True):
+        program.uniform_sampler(name, textures[name])
+
+
 class Pass:
     def __init__(self, program: Any) -> None:
         corners = np.array([(-1, -1), (3, -1), (-1, 3)], dtype=np.float32)
@@ -35,8 +44,7 @@ class Pass:
         with target.frame.bind():
             self.program.bind()
             for name, value in inputs.items():
-                send = (
-                    self.program.uniform_float if isinstance(value, tuple) else self.program.uniform_sampler
-                )
-                send(name, value)
+                if isinstance(value, tuple):
+                    self.program.uniform_float(name, value)
+            bind(self.program, {name: one for name, one in inputs.items() if not isinstance(one, tuple)})
             self.triangle.draw(self.program)

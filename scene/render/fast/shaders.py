@@ -150,7 +150,7 @@ def surface(width: int, images: tuple[str, ...], mask: str | None) -> Any:
     if images:
         inputs["uv"] = "VEC2"
         between.smooth("VEC2", "place")
-    for slot, name in enumerate(images):
+    for slot, name in enumerate(sorted(images)):
         info.define(name.upper(), "1")
         info.sampler(slot, "FLOAT_2D", name)
     if mask:
@@ -193,7 +193,7 @@ def _screen(source: str, samplers: tuple[str, ...], vectors: tuple[str, ...] = (
     info.vertex_in(0, "VEC2", "corner")
     for name in vectors:
         info.push_constant("VEC4", name)
-    for slot, name in enumerate(samplers):
+    for slot, name in enumerate(sorted(samplers)):
         info.sampler(slot, "DEPTH_2D" if name == "depths" else "FLOAT_2D", name)
     return _link(info, _SCREEN_VERTEX, source)
 

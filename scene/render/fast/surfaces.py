@@ -10,7 +10,7 @@ from mathutils import Matrix
 from ..relay import Floats
 from . import shaders
 from .meshes import Mesh, Part, topology
-from .screen import Pass, Target
+from .screen import Pass, Target, bind
 from .skinning import MOST_BONES, Skinning
 
 
@@ -124,8 +124,7 @@ class Surfaces:
             self.programs[key] = shaders.surface(width, tuple(part.textures), mask)
         program = self.programs[key]
         program.bind()
-        for name, (_, texture) in part.textures.items():
-            program.uniform_sampler(name, texture)
+        bind(program, {name: texture for name, (_, texture) in part.textures.items()})
         spread = max(look.roughness, 0.25) ** 4 + 0.02
         program.uniform_float(
             "finish", (2 / spread - 2, look.specular * 0.016 / spread, look.specular * 0.1, 0)
