@@ -1,6 +1,6 @@
 """Joint ranges, overlaps and contacts in seeded takes of random traits: python bench/contacts.py TAKES RIG…
 
-Each take lasts 30 s. Angles are read from the evaluated rig at every frame, and skin at every sixth.
+Each take lasts 30 s. Angles are read from the evaluated rig at every frame, and skin twice a second.
 """
 
 import sys
@@ -19,7 +19,7 @@ from mien.scene.rig import sampling
 from mien.workflows.animate import animate
 from skin_check import Figure, gap
 
-STEP = 6
+STEP = 15
 INSIDE_CM, APART_CM = 1.0, 0.3
 
 

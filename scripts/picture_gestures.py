@@ -15,7 +15,7 @@ from mien.workflows.animate import animate
 from PIL import Image
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
-CAMERA = framing.look_at((-0.9, -2.9, 1.42), (0, -0.1, 1.3), 19)
+CAMERA = framing.look_at((-0.9, -2.9, 1.42), (0, -0.1, 1.26), 21)
 TITLES = {
     "beat": "Beats",
     "pointing": "Pointing",
@@ -28,8 +28,8 @@ INTRODUCTION = """# Gestures
 
 `scripts/picture_gestures.py` writes this page. Each picture shows the start and the end of a stroke, in the
 neutral style. Any gesture plays with the left hand, the right or both, in a [script](speech.md), in
-[BML](bml.md) or from the panel's cue list. Emblems are never picked automatically. Every path and hand shape
-is our own design, also where the name comes from Hu et al. To add one, see [presets](presets.md).
+[BML](bml.md) or from the panel's cue list. Emblems are never picked automatically. Every path is our own
+design, also where the name comes from Hu et al. To add one, see [presets](presets.md).
 """
 
 
@@ -71,7 +71,7 @@ def postures(armature):
 
 
 def shapes():
-    hand, names, views = open_rig("hand", None, 30), sorted(store.bundled("pose")), []
+    hand, names, views = open_rig("hand", None, 30), sorted(each.name for each in store.bundled("pose").values()), []
     camera = framing.look_at((0.2, -0.52, 0.1), (0.005, 0, 0.065))
     for name in names:
         animate(hand, Take(pose=name, seconds=0.1))

@@ -138,7 +138,7 @@ def fit_places(space: Space, bones: BoneMap, points: Array, side: Side) -> dict[
         ),
         "chest": (None, points, -11.0, 6.0, (0.0, 0.15, 1.0)),
         "hip": (hips, points, pelvis + 8, 4.0, (1.0, 0.15, 0.1)),
-        "back": (hips, points, pelvis - 3, 8.0, (0.25, 0.0, -1.0)),
+        "back": (hips, points, pelvis - 3, 8.0, (0.55, 0.0, -1.0)),
         "thigh": (thigh, own, max(-65.0, 0.3 * pelvis + 0.7 * knee), 5.0, (0.92, 0.0, 0.4)),
         "lap": (thigh, own, 0.3 * pelvis + 0.7 * knee, 3.0, (0.1, -0.05, 1.0)),
     }
