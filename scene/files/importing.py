@@ -41,7 +41,7 @@ def open_rig(source: str | Path, armature: str | None = None, fps: float | None 
 
 def _fresh_scene() -> None:
     # Unlike read_factory_settings, this keeps the preferences, and so keeps the add-on enabled.
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=bpy.app.background)
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)
 
 
 def _open_bundled(name: str, fps: float) -> bpy.types.Object:

@@ -1,22 +1,32 @@
 """Rigs with controls."""
 
-import addon_utils
+import subprocess
+import sys
+
 import bpy
+
+_GENERATE = """
+import bpy, addon_utils, os, sys
+bpy.ops.wm.read_factory_settings(use_empty=True)
+addon_utils.enable("rigify", default_set=True)
+bpy.ops.object.armature_human_metarig_add()
+bpy.ops.object.mode_set(mode="EDIT")
+bones = bpy.context.object.data.edit_bones
+for bone in (*bones["face"].children_recursive, bones["face"]):
+    bones.remove(bone)
+bpy.ops.object.mode_set(mode="OBJECT")
+bpy.ops.pose.rigify_generate()
+bpy.ops.wm.save_as_mainfile(filepath=sys.argv[1])
+os._exit(0)
+"""
 
 
 def rigify(path):
-    """Save a generated Rigify human without a face, which takes a fraction of the time."""
-    bpy.ops.wm.read_factory_settings(use_empty=True)
-    addon_utils.enable("rigify", default_set=True)
-    bpy.ops.object.armature_human_metarig_add()
-    bpy.ops.object.mode_set(mode="EDIT")
-    bones = bpy.context.object.data.edit_bones
-    for bone in (*bones["face"].children_recursive, bones["face"]):
-        bones.remove(bone)
-    bpy.ops.object.mode_set(mode="OBJECT")
-    bpy.ops.pose.rigify_generate()
-    bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True)
-    addon_utils.disable("rigify", default_set=True)
+    """Save a generated Rigify human without a face, which takes a fraction of the time.
+
+    It is made in another process, because bpy 4.2 has crashed after Rigify was switched on and off.
+    """
+    subprocess.run([sys.executable, "-c", _GENERATE, path], check=True, capture_output=True, timeout=300)
     return path
 
 
