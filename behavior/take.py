@@ -47,3 +47,9 @@ class Take:
     automatic: bool = True  # False leaves speech without gestures, other than a script's and `cues`
     # World points that BML can name. "eyes" is the character's own, and "ahead" is a point that it faces.
     targets: dict[str, Point | Track] = field(default_factory=dict)
+
+    @property
+    def inputs(self) -> tuple[str | Path | None, ...]:
+        """Every value that may name a file."""
+        named = self.preset, self.pose, self.motion, self.posture, self.voice, self.language
+        return *named, self.script, self.words, self.audio, self.text, self.bml

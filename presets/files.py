@@ -3,7 +3,8 @@
 import codecs
 import json
 import os
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Final
@@ -12,6 +13,11 @@ from .errors import MienError
 
 MEGABYTE: Final = 1 << 20
 DATA: Final = Path(__file__).parent / "data"
+# What people call a row that they add below a table.
+SUMMARY: Final = re.compile(
+    r"(grand )?(totals?|sum|means?|average|avg|median|sd|st ?dev|std|summe|gesamt|mittelwert|moyenne)\W*",
+    re.IGNORECASE,
+)
 
 # UTF-32 comes first because its little-endian mark starts with UTF-16's.
 _MARKS: Final = (
@@ -85,10 +91,20 @@ def _unwritable(path: Path, error: OSError) -> MienError:
     )
 
 
+def check_not_input(path: Path, inputs: Iterable[str | Path | None]) -> None:
+    """Refuse to write over one of `inputs`, by whatever name. Those that are not files are passed over."""
+    if path.is_file() and any(each and os.path.isfile(each) and path.samefile(each) for each in inputs):  # noqa: PTH113
+        raise MienError(f"{path}: is also an input, and would be lost. Write under another name.")
+
+
 def check_writable(path: Path) -> Path:
-    """Make sure that files can be made beside `path`. Returns a free hidden path there, with its suffix."""
-    partial = path.with_name(f".partial-{os.urandom(4).hex()}{path.suffix}")
+    """Make sure that `path` can be written. Returns a free hidden path beside it, with its suffix."""
+    partial = path.parent / f".partial-{os.urandom(4).hex()}{path.suffix}"
     try:
+        if path.is_dir():
+            raise MienError(f"{path}: this is a folder. Give a file's name.")
+        for file in filter(Path.is_file, path.parents):
+            raise MienError(f"{path}: cannot be written, as {file} is a file. Choose another folder.")
         path.parent.mkdir(parents=True, exist_ok=True)
         partial.touch()
         partial.unlink()

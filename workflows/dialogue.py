@@ -14,7 +14,7 @@ from ..behavior.dialogue import Caption, Role, Storyteller, direct_dialogue
 from ..behavior.take import Take
 from ..motion.anatomy import Point
 from ..presets.errors import MienError, suggest
-from ..presets.files import check_writable
+from ..presets.files import check_not_input, check_writable
 from ..presets.format import choice
 from ..scene import sound, timeline
 from ..scene.characters import catalog
@@ -153,7 +153,11 @@ def produce_dialogue(
     """The files written, and warnings. Formats that hold one character give NAME-A and NAME-B."""
     choice(out.suffix.lower(), f"{out}: the ending", FORMATS)
     choice(engine, "The render engine", clip.ENGINES)
-    check_writable(out)
+    single = out.suffix.lower() in (".mp4", ".blend")
+    paths = [out] if single else [out.with_stem(f"{out.stem}-{letter}") for letter in "AB"]
+    for path in paths:
+        check_writable(path)
+        check_not_input(path, (file, *story.inputs))
     planning.check(story)
     staging = stage_storytellers(cast, story, turns, file)
     scene: Any = bpy.context.scene
@@ -165,14 +169,10 @@ def produce_dialogue(
         def progress(done: int, count: int) -> None:
             show(meter.read({out.name: done / count}))
 
-        return [out], warnings + clip.render_clip(
+        return paths, warnings + clip.render_clip(
             scene, out, shot, engine, staging.audio, staging.captions, progress
         )
     timeline.set_speech(scene, "dialogue", staging.audio, scene.frame_start)
-    if out.suffix.lower() == ".blend":
-        export(staging.armatures[0], out)
-        return [out], warnings
-    paths = [out.with_stem(f"{out.stem}-{letter}") for letter in "AB"]
-    for armature, path in zip(staging.armatures, paths, strict=True):
+    for armature, path in zip(staging.armatures, paths, strict=False):  # a .blend holds both
         export(armature, path)
     return paths, warnings

@@ -1,6 +1,5 @@
 """From what a user asked for and what the rig already does, to a plan that motion can perform."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -30,6 +29,7 @@ FPS_RANGE: Final = (1.0, 240.0)
 _PARTS: Final[tuple[Parts, ...]] = ("fingers", "arms", "body")
 _BLOCK: Final = 240  # frames read at once, since each reading has a scene to set up
 _STILL_CM: Final = 0.2
+_FARTHEST_METRES: Final = 1e9
 
 
 @dataclass(frozen=True)
@@ -129,9 +129,12 @@ def check(take: Take) -> None:
         if (
             isinstance(cue, PointCue)
             and not isinstance(cue.target, Track)
-            and not all(map(math.isfinite, cue.target))
+            and not all(abs(value) < _FARTHEST_METRES for value in cue.target)
         ):
-            raise MienError(f"The target at {cue.time:g} s is not a position. Give three finite numbers.")
+            raise MienError(
+                f"The target at {cue.time:g} s is not a position. Give three numbers of metres, "
+                f"each under {_FARTHEST_METRES:g}."
+            )
 
 
 def _sides(take: Take, body: Body) -> tuple[Side, ...]:

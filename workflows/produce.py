@@ -10,7 +10,7 @@ import bpy
 from ..behavior.sources import direct
 from ..behavior.take import Take
 from ..presets.errors import MienError, suggest
-from ..presets.files import check_writable
+from ..presets.files import check_not_input, check_writable
 from ..scene import sound, timeline
 from ..scene.files.exporting import export
 from ..scene.files.importing import open_rig
@@ -26,8 +26,6 @@ def _check_output(out: Path, engine: str, camera: str | None) -> None:
     """Whatever would fail only after minutes of work."""
     if out.suffix.lower() not in FORMATS:
         raise MienError(f"{out}: Mien cannot write this kind of file. End the name in {', '.join(FORMATS)}.")
-    if out.is_dir():
-        raise MienError(f"{out}: this is a folder. Give a file's name.")
     for value, choices, what in (
         (engine, clip.ENGINES, "render engine"),
         (camera, framing.CAMERAS, "camera"),
@@ -50,6 +48,7 @@ def produce(
     """Replaces the open file with `rig`. `show` hears how far a clip has got."""
     planning.check(take)
     _check_output(out, engine, camera)
+    check_not_input(out, (rig, *take.inputs))
     direction = None if take.bml else direct(take, sound.decode)  # BML aims at things in the rig's file
     opened = open_rig(rig, armature, take.fps)
     result = animate(opened, take, direction=direction)

@@ -13,7 +13,7 @@ from ..behavior.take import Take
 from ..behavior.words.reading import read_timings
 from ..behavior.words.word import Word
 from ..presets.errors import MienError
-from ..presets.files import write_text
+from ..presets.files import check_not_input, write_text
 from ..scene.sound import decode
 
 _SOUND_SUFFIXES: Final = [
@@ -57,8 +57,7 @@ def word_timings(take: Take, warnings: list[str]) -> list[Word]:
 
 def write_script(take: Take, path: Path, warnings: list[str]) -> None:
     """Write the script that `take` would play, to be edited and played with `Take.script`."""
-    if any(source and source.resolve() == path.resolve() for source in (take.words, take.text, take.audio)):
-        raise MienError(f"{path}: is also an input. Write the script under another name.")
+    check_not_input(path, take.inputs)
     if take.words and take.words.suffix.lower() == ".txt" and not take.text:
         try:
             read_timings(take.words)

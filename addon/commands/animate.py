@@ -7,6 +7,8 @@ from pathlib import Path
 from ...behavior.bml.writing import write_bml
 from ...behavior.take import Take
 from ...motion.cues import PointCue
+from ...presets.errors import MienError
+from ...presets.files import check_not_input, check_writable
 from ..output import StatusLine, note, show
 
 
@@ -99,6 +101,11 @@ def run(args: argparse.Namespace) -> None:
         cues=tuple(args.point),
         **{name: getattr(args, name) for name in same.split()},
     )
+    if args.write_bml:
+        if args.write_bml.resolve() == args.out.resolve():
+            raise MienError(f"{args.out}: --out and --write-bml name the same file. Give each its own.")
+        check_writable(args.write_bml)
+        check_not_input(args.write_bml, (args.rig, *take.inputs))
     with StatusLine() as status:
         result = produce(
             args.rig,

@@ -13,7 +13,7 @@ import numpy as np
 from ...motion.anatomy import Array
 from ...motion.cues import Track
 from ...presets.errors import MienError
-from ...presets.files import MEGABYTE, read_text
+from ...presets.files import MEGABYTE, SUMMARY, read_text
 from . import record
 from .floor import FARTHEST, HEIGHTS
 from .scenario import LONGEST_SECONDS
@@ -39,7 +39,6 @@ _HEADINGS: Final = {
 _MISSING: Final = frozenset(("", "nan", "na", "n/a", "#n/a", "null", "none", "-", "—", "–"))
 _NUMBER: Final = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?")
 _CLOCK: Final = re.compile(r"(?:(\d{1,2}):)?(\d{1,3}):(\d\d(?:\.\d*)?)")
-_SUMMARY: Final = re.compile(r"(grand )?(totals?|sum|means?|average)\W*")
 _VERSION: Final = re.compile(r"mien-game-log version (\d+)")
 
 _Row = tuple[int, list[str]]  # its line, and its cells
@@ -112,7 +111,7 @@ def _samples(text: str, origin: object) -> Array:
     samples = []
     for line, cells in rows:
         first = next(filter(None, cells))
-        if cells == header or first.startswith(("#", "```")) or _SUMMARY.fullmatch(first):
+        if cells == header or first.startswith(("#", "```")) or SUMMARY.fullmatch(first):
             continue
         where = f"{origin}, line {line}"
         if any(cells[len(header) :]):

@@ -2,13 +2,14 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, Final
 
 from ...presets.errors import MienError
-from ...presets.files import parse_json
+from ...presets.files import SUMMARY, parse_json
 from .labels import Label, checked, seconds
 from .word import MOST_WORDS, too_many_words
 
@@ -137,18 +138,36 @@ def _unnamed_columns(rows: _Rows) -> _Layout | None:
 
 
 def _labels(rows: _Rows, columns: Mapping[str, int], milliseconds: bool, origin: str) -> list[Label]:
-    labels = []
-    for line, row in rows:
+    labels: list[Label] = []
+    table_end = len(rows)
+    while table_end and SUMMARY.fullmatch(next(filter(None, rows[table_end - 1][1]))):
+        table_end -= 1
+    for position, (line, row) in enumerate(rows):
         where = f"{origin}, line {line}"
         cells = {role: row[index] if index < len(row) else "" for role, index in columns.items()}
         if not cells["text"] or "phon" in cells.get("tier", "").lower():
             continue
         if not cells["start"] and not cells.get("end"):  # a word that the aligner did not find
             continue
-        start = seconds(cells["start"], where)
-        end = seconds(cells["end"], where) if "end" in cells else start + seconds(cells["duration"], where)
-        unit = 1000 if milliseconds else 1
-        labels.append(
-            checked(Label(cells["text"], start / unit, end / unit, cells.get("speaker", "")), where)
-        )
+        if labels and position >= table_end and _sums_up(labels, cells, milliseconds):
+            break
+        labels.append(checked(_label(cells, milliseconds, where), where))
     return labels
+
+
+def _label(cells: Mapping[str, str], milliseconds: bool, where: str) -> Label:
+    start = seconds(cells["start"], where)
+    end = seconds(cells["end"], where) if "end" in cells else start + seconds(cells["duration"], where)
+    unit = 1000 if milliseconds else 1
+    return Label(cells["text"], start / unit, end / unit, cells.get("speaker", ""))
+
+
+def _sums_up(labels: Sequence[Label], cells: Mapping[str, str], milliseconds: bool) -> bool:
+    """Whether a closing row called "Total" or the like is a summary. A speech can end in that word too."""
+    try:
+        row = _label(cells, milliseconds, "")
+    except MienError:
+        return True
+    sums = sum(label.start for label in labels), sum(label.end for label in labels)
+    added = all(math.isclose(*pair, rel_tol=0.01) for pair in zip((row.start, row.end), sums, strict=True))
+    return added or not labels[-1].start < row.start <= row.end

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from typing import Any, Final
 
 import addon_utils
@@ -19,7 +19,8 @@ def operator(name: str) -> Callable[..., None]:
 
     def run(**settings: Any) -> None:
         # They print paths and names, which fails where the locale cannot encode those.
-        with redirect_stdout(io.StringIO()):
+        # When they fail they print a traceback too, beside raising the error.
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
             getattr(getattr(bpy.ops, group), kind)(**settings)
 
     return run

@@ -63,6 +63,18 @@ def test_every_kind_of_file_in_every_encoding_and_line_end(tmp_path, kind):
 
 
 @pytest.mark.parametrize(
+    "rows", ["Total,1.75,2.9", "TOTAL:,,1.15", "Total,0.5,2", "Sum,2 words,-", "Mean,0.88,1.45\nSD,0.5,0.8"]
+)
+def test_a_summary_below_a_table_is_no_word(rows):
+    assert spans(parse_timings(f"{SAMPLES['csv']}\n{rows}\n", "x.csv")) == WORDS
+
+
+def test_a_speech_may_end_in_the_word_total():
+    timings = parse_timings(f"{SAMPLES['csv']}total,2,2.5\nTotal,3.75,5.4\n", "x.csv")
+    assert spans(timings) == [*WORDS, ("total", 2, 2.5)]
+
+
+@pytest.mark.parametrize(
     "tier", ["Word", "ORT-MAU", "Wörter", "mots", "Ann - words", "transcript", "Mary", ""]
 )
 @pytest.mark.parametrize("pause", ["", "sil", "SP", "<sil>", "<p:>", "#", "[pause]", "silence", "_"])

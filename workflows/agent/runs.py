@@ -14,7 +14,7 @@ from ...behavior.agent.record import Record
 from ...behavior.agent.scenario import LONGEST_SECONDS, Scenario
 from ...behavior.agent.users import SIMULATED, Replay, Simulated, User
 from ...behavior.take import Take
-from ...presets.files import check_writable
+from ...presets.files import check_not_input, check_writable
 from ...presets.format import choice
 from ...scene.files.importing import open_rig
 from ...scene.render import clip, framing
@@ -111,8 +111,6 @@ def run(
     choice(camera or "front", "The camera", framing.CAMERAS)
     for kind in formats:
         choice(kind, "A format to keep", FORMATS)
-    if folder is not None:
-        check_writable(folder / "game")
     traits = {name: traits_of(take) for name, take in personalities.items()}
     opened = None
     for label, take in personalities.items():
@@ -120,6 +118,9 @@ def run(
         for player in players:
             user = "osc" if isinstance(player, Tracker) else Path(player).stem
             name = f"{label}_{user}"
+            for path in [folder / f"{name}.{kind}" for kind in formats] if folder else []:
+                check_writable(path)
+                check_not_input(path, [rig])
             show(Progress(f"Playing {name}"))
             opened = opened or open_rig(rig, armature, take.fps)
             outcome = Outcome(name, traits[label], user, play(opened, take, scenario, player, show))

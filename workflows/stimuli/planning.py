@@ -76,7 +76,7 @@ def _scout(cells: dict[str, Cell], pool: Pool, cache: Cache) -> Steps[dict[str, 
     """Both `cells` and the result are by fingerprint."""
     seen = {key: scouting for key in cells if (scouting := cache.scouting(key))}
     unseen = {cell.name: key for key, cell in cells.items() if key not in seen}
-    meter = Meter("Animating", dict.fromkeys(unseen, 1.0))
+    meter = Meter("Animating all clips to fit the camera", dict.fromkeys(unseen, 1.0))
     for news in pool.run({name: task("scout", cells[key].shot) for name, key in unseen.items()}):
         for name, scouting in news.finished.items():
             seen[unseen[name]] = scouting

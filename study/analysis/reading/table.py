@@ -11,17 +11,13 @@ from typing import Final
 import pandas as pd
 
 from ....presets.errors import MienError, suggest
-from ....presets.files import system_text
+from ....presets.files import SUMMARY, system_text
 from ..dataset import PARTICIPANT, SIMULATED, SOURCE, STATUS, Exclusion, Log
 from .sheets import MAX_CELLS, Sheet, read_sheet
 
 MAX_FILES: Final = 10_000
 FILE: Final = "#file"
 _SUFFIXES: Final = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".xlsx")
-_SUMMARY: Final = re.compile(
-    r"(grand )?(totals?|sum|means?|average|avg|median|sd|st ?dev|std|summe|gesamt|mittelwert|moyenne)\W*",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -140,7 +136,7 @@ def _frame(sheet: Sheet, header: list[str], file: str, log: Log) -> pd.DataFrame
     rows = list(sheet.rows)
     skipped = dict.fromkeys(sheet.above, "a title above the column names")
     firsts = Counter(next(filter(None, cells), "") for _, cells in rows)
-    while rows and _SUMMARY.fullmatch(first := next(filter(None, rows[-1][1]), "")) and firsts[first] == 1:
+    while rows and SUMMARY.fullmatch(first := next(filter(None, rows[-1][1]), "")) and firsts[first] == 1:
         skipped[rows.pop()[0]] = "a summary below the table"
     log.exclusions += [Exclusion(f"{file}, row {number}", "", why) for number, why in skipped.items()]
     # Files that were pasted together repeat their header.
