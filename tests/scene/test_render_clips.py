@@ -16,6 +16,7 @@ from mien.scene import compat
 from mien.scene.characters import catalog
 from mien.scene.files.timing import set_frame_rate
 from mien.scene.render import clip, framing, mp4
+from mien.scene.render.stage import stage
 from support.render_scenes import HEAD_ON, bend, card, covered, key
 
 slow = pytest.mark.slow
@@ -207,10 +208,17 @@ def test_a_file_cut_short_counts_no_frames(scene, tmp_path):
 @slow
 @pytest.mark.parametrize(("engine", "levels"), [("workbench", 40), ("eevee", 16), ("cycles", 16)])
 def test_each_engine_shows_the_asked_frames_in_the_same_light(scene, engine, levels):
+    if engine == "eevee" and bpy.app.version[:2] != (4, 5):
+        pytest.skip("EEVEE compiles its shaders for minutes, so only 4.5 draws with it")
     key(card((0.5, 0.3, 0.1), size=1.2)[0], "location", {2: -0.8, 3: 0.8}, index=0)
     fast, other = (clip.render_frames(scene, [3, 2], HEAD_ON, name, (32, 24)) for name in ("fast", engine))
     assert covered(other)[:, 12, [8, 24]].tolist() == [[False, True], [True, False]]
     assert np.abs(fast.astype(int) - other)[:, 12, [8, 24]].max() < levels
+
+
+def test_eevee_is_found_under_this_versions_name(scene):
+    with stage(scene, HEAD_ON, "eevee", SMALL) as space:
+        assert "EEVEE" in space.scene.render.engine
 
 
 @slow
