@@ -71,7 +71,8 @@ def postures(armature):
 
 
 def shapes():
-    hand, names, views = open_rig("hand", None, 30), sorted(each.name for each in store.bundled("pose").values()), []
+    hand, views = open_rig("hand", None, 30), []
+    names = sorted(each.name for each in store.bundled("pose").values())
     camera = framing.look_at((0.2, -0.52, 0.1), (0.005, 0, 0.065))
     for name in names:
         animate(hand, Take(pose=name, seconds=0.1))
