@@ -102,26 +102,32 @@ class _Problem:
         back = first + np.einsum("mk,mkc->mc", wrap, self._backs() - first[:, None])
         rubbing = self.hand[:, [model.RUB]]
         angles = hand[..., _THUMB]
+        lowest = model.LOW[_THUMB] + 1 + touch * np.array([0.0, 28.0, 0.0, 0.0])  # it opposes from in front
         parts = [
-            36 * touch * gap[..., None],
+            14 * touch * gap[..., None],
             touch * mix(np.array(1.6), np.array(0.9), rubbing) * (tip - centre - offset),
             1.2 * wrap.sum(-1, keepdims=True) * (tip - back),
             4 * self.overlaps(thumb, fingers),
             change / mix(_GIVE, _GIVE_RUBBING, rubbing),
-            0.7 * (angles - np.clip(angles, model.LOW[_THUMB] + 1, model.HIGH[_THUMB] - 1)),
+            0.7 * (angles - np.clip(angles, lowest, model.HIGH[_THUMB] - 1)),
         ]
         return np.concatenate(parts, -1)
 
-    def improve(self, change: Array, steps: int, quick: int = 0) -> Array:
-        """Gauss-Newton steps, then `quick` ones that reuse the last slopes."""
-        nudges = np.concatenate([np.zeros((1, 6)), 0.05 * np.eye(6)])[:, None]
+    def improve(self, change: Array, steps: int, quick: int = 0, most: float = 14.0) -> Array:
+        """Gauss-Newton steps, then `quick` ones that reuse the last slopes. None may make a frame worse."""
+        nudges, longest = 0.05 * np.eye(6)[:, None], np.full((len(change), 1), most)
+        values = self.residuals(change)
         for count in range(steps + quick):
-            values = self.residuals(change + nudges[: 7 if count < steps else 1])
             if count < steps:
-                slopes = np.moveaxis(values[1:] - values[0], 0, 1) / 0.05
+                slopes = np.moveaxis(self.residuals(change + nudges) - values, 0, 1) / 0.05
                 system = slopes @ transposed(slopes) + 1e-3 * np.eye(6)
-            step = np.linalg.solve(system, -slopes @ values[0][..., None])[..., 0]
-            change = change + step * np.minimum(1, 14 / np.maximum(np.abs(step).max(-1, keepdims=True), 1e-9))
+            step = np.linalg.solve(system, -slopes @ values[..., None])[..., 0]
+            size = np.maximum(np.abs(step).max(-1, keepdims=True), 1e-9)
+            tried = change + step * np.minimum(1, longest / size)
+            after = self.residuals(tried)
+            better = (dot(after, after) <= dot(values, values))[:, None]
+            change, values = np.where(better, tried, change), np.where(better, after, values)
+            longest = np.where(better, longest, 0.4 * np.minimum(longest, size))
         return change
 
     def meet_skin(self, change: Array) -> None:
@@ -164,13 +170,12 @@ def place_thumb(rig: Hand, hand: Array, fps: float) -> Array:
     ends = np.diff(rows, prepend=-2, append=len(hand) + 1) > 1
     some = rows[(rows % max(1, round(fps / 8)) == 0) | ends[:-1] | ends[1:]]
     problem = whole.some(some)
-    solved = problem.improve(np.zeros((len(some), 6)), 5)
+    solved = problem.improve(np.zeros((len(some), 6)), 7)
     problem.meet_skin(solved)
-    solved = np.stack([np.interp(rows, some, column) for column in problem.improve(solved, 2).T], -1)
-    problem = whole.some(rows)
-    problem.meet_skin(solved)
-    solved = problem.improve(solved, 1, quick=2)
     change = np.zeros((len(hand), 6))
-    change[rows] = solved
-    change = mix(smoothed(change, 0.05 * fps), change, whole.touching[:, None] ** 8)
+    change[rows] = np.stack([np.interp(rows, some, column) for column in problem.improve(solved, 4).T], -1)
+    problem, solved = whole.some(rows), smoothed(change, 0.06 * fps)[rows]
+    problem.meet_skin(solved)
+    change[rows] = problem.improve(solved, 1, quick=2, most=1.5)
+    change = mix(smoothed(change, 0.05 * fps), smoothed(change, 0.025 * fps), whole.touching[:, None] ** 8)
     return model.constrained(whole.changed(change), max(90.0, float(hand[:, model.MCP].max())))

@@ -72,7 +72,4 @@ def test_binds_and_bends(corpus, file):
         assert found == arms | {"head": truth["head"], "hips": truth["hips"]}
         assert any("no fingers" in text for text in warnings) == (truth["kind"] == "no-fingers")
     if truth["kind"] not in ("not-humanoid", "no-fingers"):
-        faults = pose_faults(rig, arms)
-        if "robot" in file and faults and all(f.startswith("touching") and "thumb" in f for f in faults):
-            pytest.xfail("this thumb's first segment leans behind the palm to reach the index")
-        assert faults == []
+        assert pose_faults(rig, arms) == []
