@@ -1,6 +1,7 @@
 """The command line, the same under `mien …` and `blender --command mien …`."""
 
 import argparse
+import errno
 import importlib
 import os
 import sys
@@ -60,10 +61,10 @@ def main(argv: Sequence[str]) -> int:
         return 141
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        print(
-            f"mien: {place}{error.strerror or error}. Check the path, its permissions and the free space.",
-            file=sys.stderr,
-        )
+        fix = "Check the path, its permissions and the free space"
+        if error.errno == errno.ENOSPC:
+            fix = "Free some where the results go, and in the system's folder for temporary files"
+        print(f"mien: {place}{error.strerror or error}. {fix}.", file=sys.stderr)
         return 2
     except SystemExit as stop:  # --help and --version
         return stop.code if isinstance(stop.code, int) else 0

@@ -13,6 +13,8 @@ from .baking import bake
 from .double import double
 from .formats import cause, operator
 
+_BLEND_END: Final = b"\xb1\xea\x92\x8f"  # closes Zstandard's seek table
+
 
 def export(armature: bpy.types.Object, path: str | Path) -> None:
     """Write the format that `path`'s extension names.
@@ -41,6 +43,11 @@ def export(armature: bpy.types.Object, path: str | Path) -> None:
 
 def _write_blend(armature: Any, path: Path, name: str) -> None:
     bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, compress=True)
+    # Blender reports no error when the disk fills up during the last blocks of a compressed file.
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - len(_BLEND_END)))
+        if file.read() != _BLEND_END:
+            raise RuntimeError("the file was cut short, so the disk may be full")
 
 
 def _write_glb(armature: Any, path: Path, name: str) -> None:

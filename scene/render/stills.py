@@ -9,6 +9,7 @@ from typing import Final
 
 import numpy as np
 
+from ...presets.errors import MienError
 from .. import compat
 from . import relay
 from .pictures import Pixels
@@ -33,6 +34,8 @@ def stills(space: Scratch, frames: Iterable[int]) -> Iterator[Pixels]:
                 raise KeyboardInterrupt
             pixels = np.fromfile(file, np.uint8, np.prod(shape), offset=_TARGA_HEADER)
             file.unlink()
+            if pixels.size < np.prod(shape):  # Blender does not always notice a full disk
+                raise MienError(f"{folder}: a frame was cut short there. Free some space on that disk.")
             yield pixels.reshape(shape)[::-1, :, ::-1]
 
 
