@@ -10,6 +10,7 @@ from typing import Final, NoReturn
 
 from .. import __version__
 from ..presets.errors import MienError
+from ..scene.starting import start_blender
 from .output import results_only
 
 COMMANDS: Final = {
@@ -24,6 +25,7 @@ COMMANDS: Final = {
     "analyze": "turn ratings into a report",
     "agent": "run the live character's guiding game",
 }
+_IN_BLENDER: Final = ("inspect", "animate", "dialogue", "measure", "agent")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -45,11 +47,21 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     return parser
 
 
+def _check_encoding(argv: Sequence[str]) -> None:
+    for raw in map(os.fsencode, argv):
+        if (text := raw.decode(errors="replace")).encode() != raw:
+            raise MienError(f"{text}: Blender needs names in UTF-8, and this one is not. Rename it.")
+
+
 def main(argv: Sequence[str]) -> int:
     """Run one command. Returns 0, 2 for the user's mistake, or 130 when interrupted."""
     try:
         args = _parser(argv[0] if argv else None).parse_args(argv)
+        if args.command in (*_IN_BLENDER, "render"):
+            _check_encoding(argv)
         with results_only():
+            if args.command in _IN_BLENDER:
+                start_blender()
             args.run(args)
     except MienError as error:
         print(f"mien: {error}", file=sys.stderr)

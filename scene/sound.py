@@ -7,11 +7,12 @@ import numpy as np
 
 from ..behavior.audio.sound import LONGEST_SOUND, Sound
 from ..presets.errors import MienError
+from .starting import start_blender
 
 
 def decode(path: Path) -> Sound:
     """A `Decoder` for `behavior.sources.direct`."""
-    importlib.import_module("bpy")  # aud exists only once bpy is loaded, which WAV files can do without
+    start_blender()  # aud exists only once bpy is loaded, which WAV files can do without
     try:
         aud = importlib.import_module("aud")
     except ImportError as error:

@@ -16,6 +16,7 @@ from ..motion.anatomy import Point
 from ..presets.errors import MienError, suggest
 from ..presets.files import check_not_input, check_writable
 from ..presets.format import choice
+from ..presets.interrupts import interrupt_kept
 from ..scene import sound, timeline
 from ..scene.characters import catalog
 from ..scene.files.exporting import export
@@ -118,7 +119,8 @@ def stage_dialogue(
 
 
 def _bundled(cast: Sequence[Storyteller]) -> list[bpy.types.Object]:
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)
+    with interrupt_kept(wait=True):
+        bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)
     armatures = [catalog.add(one.character.lower(), **one.appearance) for one in cast]
     for armature, letter in zip(armatures, "AB", strict=False):
         armature.name = letter

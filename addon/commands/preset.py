@@ -10,6 +10,7 @@ from ...presets import saving, store
 from ...presets.errors import MienError
 from ...presets.format import CATEGORIES, KINDS, Preset
 from ...presets.saving import ANSWERS, Answer, Clash
+from ...scene.starting import start_blender
 from ...workflows.presets import checking, sharing
 from ..output import note, show, show_json
 
@@ -148,6 +149,7 @@ def _keep(kind: str, data: dict[str, Any], warnings: list[str], args: argparse.N
 
 
 def _capture_pose(args: argparse.Namespace) -> None:
+    start_blender()
     from ...workflows.presets.capturing import pose_in_file
 
     warnings: list[str] = []
@@ -156,6 +158,7 @@ def _capture_pose(args: argparse.Namespace) -> None:
 
 
 def _capture_gesture(args: argparse.Namespace) -> None:
+    start_blender()
     from ...workflows.presets.capturing import gesture_in_file
 
     warnings: list[str] = []

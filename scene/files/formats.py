@@ -8,6 +8,8 @@ from typing import Any, Final
 import addon_utils
 import bpy
 
+from ...presets.interrupts import interrupt_kept
+
 _ADDONS: Final = {"gltf": "io_scene_gltf2", "fbx": "io_scene_fbx", "bvh": "io_anim_bvh"}
 
 
@@ -20,7 +22,7 @@ def operator(name: str) -> Callable[..., None]:
     def run(**settings: Any) -> None:
         # They print paths and names, which fails where the locale cannot encode those.
         # When they fail they print a traceback too, beside raising the error.
-        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), interrupt_kept(wait=False):
             getattr(getattr(bpy.ops, group), kind)(**settings)
 
     return run

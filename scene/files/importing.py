@@ -9,6 +9,7 @@ from typing import Any, Final
 import bpy
 
 from ...presets.errors import MienError, suggest
+from ...presets.interrupts import interrupt_kept
 from . import checking
 from .formats import cause, operator
 from .timing import change_rate, retime, set_frame_rate
@@ -41,7 +42,8 @@ def open_rig(source: str | Path, armature: str | None = None, fps: float | None 
 
 def _fresh_scene() -> None:
     # Unlike read_factory_settings, this keeps the preferences, and so keeps the add-on enabled.
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)
+    with interrupt_kept(wait=True):
+        bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)
 
 
 def _open_bundled(name: str, fps: float) -> bpy.types.Object:
@@ -58,7 +60,8 @@ def _open_bundled(name: str, fps: float) -> bpy.types.Object:
 
 
 def _open_blend(path: Path, fps: float | None) -> None:
-    bpy.ops.wm.open_mainfile(filepath=str(path.resolve()), load_ui=False, use_scripts=False)
+    with interrupt_kept(wait=True):
+        bpy.ops.wm.open_mainfile(filepath=str(path.resolve()), load_ui=False, use_scripts=False)
     if bpy.context.object is not None and bpy.context.object.mode == "EDIT":
         bpy.ops.object.mode_set(mode="OBJECT")
     if fps is not None:

@@ -1,10 +1,14 @@
 """A command that refuses says why in one line, and leaves every file as it was."""
 
 import shlex
+import signal
+from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from mien.addon.cli import main
+from mien.scene import starting
 
 BVH = "HIERARCHY\nROOT a\n{\nOFFSET 0 0 x\n}\nMOTION\nFrames: 1\nFrame Time: 0.03\n0 0 0\n"
 FILES = {
@@ -31,6 +35,7 @@ FILES = {
         ("words line.txt --script .", ".: this is a folder"),
         ("animate hand -o line.txt/more/x.glb", "line.txt is a file"),
         ("animate mannequin --point 1e308,0,0@1 -o x.glb", "not a position"),
+        ("animate hand --audio caf\udce9.wav -o x.blend", "needs names in UTF-8"),
         pytest.param("inspect rig.bvh", "rig.bvh: Blender cannot read it", marks=pytest.mark.slow),
         pytest.param("inspect rig.fbx", "rig.fbx: Blender cannot read it", marks=pytest.mark.slow),
     ],
@@ -44,3 +49,37 @@ def test_one_line_and_nothing_lost(command, message, tmp_path, monkeypatch, caps
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
     assert {path.name: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == FILES
+
+
+def swallow_ctrl_c(*_, **__):
+    with suppress(BaseException):
+        signal.raise_signal(signal.SIGINT)
+
+
+@pytest.fixture
+def ctrl_c():
+    """A test run in the background starts with Ctrl-C ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_ctrl_c_counts_while_blender_starts(ctrl_c, monkeypatch):
+    monkeypatch.setattr(starting, "importlib", SimpleNamespace(import_module=swallow_ctrl_c))
+    assert main(["inspect", "hand"]) == 130
+
+
+@pytest.mark.slow
+def test_ctrl_c_counts_where_an_exporter_swallows_it(ctrl_c, scene, tmp_path, monkeypatch):
+    monkeypatch.setattr("io_scene_fbx.export_fbx_bin.save", swallow_ctrl_c)
+    assert main(["animate", "hand", "--seconds", "0.1", "-o", str(tmp_path / "x.fbx")]) == 130
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_missing_system_library_is_named(monkeypatch, capsys):
+    def fail(_):
+        raise ImportError("libXi.so.6: cannot open shared object file")
+
+    monkeypatch.setattr(starting, "importlib", SimpleNamespace(import_module=fail))
+    assert main(["inspect", "hand"]) == 2
+    assert "libXi.so.6" in capsys.readouterr().err
