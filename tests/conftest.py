@@ -3,8 +3,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis.internal.conjecture import providers
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+# Hypothesis also draws numbers that it finds in whichever of our modules are loaded, so even a derandomized
+# test would get other examples after other tests.
+providers._get_local_constants = providers.Constants
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)

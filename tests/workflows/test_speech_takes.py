@@ -41,7 +41,8 @@ def test_a_real_recording_on_a_real_rig_gestures_on_accents_and_rests_in_a_pause
     resumes = first.seconds + 4
     audio = recorded(tmp_path, mix([(0, first), (resumes, second)]))
     rig = corpus / "rigs" / "readyplayerme_brunette.glb"
-    paths = strokes.wrists(animated(rig, "--audio", audio, "--life", 0, "-o", tmp_path / "out.blend"))
+    options = ("--audio", audio, "--life", 0, "--style", "body_motion=0")  # wrists are read against the chest
+    paths = strokes.wrists(animated(rig, *options, "-o", tmp_path / "out.blend"))
     accents = np.array([each.start for each in analyze(read_sound(audio)).syllables if each.accent > 0])
     cues = direct(Take(audio=audio)).cues
     assert len(cues) >= 6
