@@ -32,7 +32,8 @@ class Patch:
         """The points (frames, 3, points), moved by their bones and then by `view`."""
         moves = [view.after(move_of(bone)) for bone in self.bones]
         blocks = [np.concatenate([move.turn, move.shift[..., None]], -1) for move in moves]
-        return np.concatenate(blocks, -1).astype(np.float32) @ self.weighted
+        rows = np.concatenate(blocks, -1).astype(np.float32)
+        return (rows.reshape(-1, rows.shape[-1]) @ self.weighted).reshape(len(rows), 3, -1)  # one product
 
 
 def _mixes(points: Array, triangles: NDArray[np.int64], spacing: float) -> tuple[NDArray[np.int64], Array]:

@@ -71,8 +71,8 @@ def _settle(arms: Mapping[Side, Reach], trunk: Mapping[int, Move], fps: float) -
         for reach in arms.values():
             contact.keep_out_of_body(reach, arms.get(other(reach.side)), trunk, fps)
         for reach in arms.values():
-            others = {bone: move for each in arms.values() for bone, move in each.moves.items()}
-            contact.touch(reach, {**trunk, **others}, fps)
+            held = arms.get(other(reach.side)) if reach.on_other_arm.any() else None
+            contact.touch(reach, {**trunk, **(held.moves if held else {})}, fps)
     land(arms, trunk, fps)
 
 

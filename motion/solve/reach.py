@@ -38,7 +38,6 @@ class Reach:
         self.arm, self.rig = self.body.arms[self.side], self.body.hands[self.side]
         heads, channels = self.body.space.heads, self.motion.channels
         self.axes = self.heading * self.arm.mirror
-        self.moves: dict[int, Move] = {}
         self.base, settled = self.chest, heads[self.arm.upper]
         if self.arm.clavicle is not None:
             lower = about(
@@ -51,7 +50,6 @@ class Reach:
             ahead += 0.5 * np.logaddexp(0, (11 - channels[:, 0]) / 3) * 3 * np.clip(channels[:, 2] / 15, 0, 1)
             turn = about(1, -self.arm.mirror[0] * ahead) @ about(2, self.arm.mirror[0] * raised) @ lower
             self.base = self.chest.child(self.chest.turn @ turn, heads[self.arm.clavicle])
-            self.moves[self.arm.clavicle] = self.base
         self.shoulder = self.base(heads[self.arm.upper])
         # Sideways, a position is measured from the middle near the middle and from the shoulder beyond it.
         wrist = channels[:, channel.WRIST].copy()
@@ -63,7 +61,7 @@ class Reach:
         self.solve()
 
     def solve(self) -> None:
-        arm, heads = self.arm, self.body.space.heads
+        arm = self.arm
         self.turn = np.clip(self.turn, channel.TURN_LOW, channel.TURN_HIGH)
         limb = channel.reach(
             rotate(transposed(self.axes), self.goal - self.shoulder), self.swivel, *arm.lengths
@@ -71,19 +69,29 @@ class Reach:
         self.forearm = self.axes @ limb.lower
         self.elbow = self.shoulder + rotate(self.axes, limb.joint)
         self.wrist = self.shoulder + rotate(self.axes, limb.end)
-        upper = self.moves[arm.upper] = self.base.child(
-            self.axes @ limb.upper @ arm.rest_upper.T, heads[arm.upper]
+        self._upper = limb.upper
+        self.__dict__.pop("moves", None)
+        if self.rig.bone is None:
+            self.palm = self.moves[arm.lower]
+        else:
+            turn = channel.hand_frame(self.forearm, self.turn) @ self.rig.frame.T
+            self.palm = Move(turn, self.wrist - rotate(turn, self.rig.wrist))
+
+    @cached_property
+    def moves(self) -> dict[int, Move]:
+        """Every bone's, as last solved. Most corrections need only the palm's."""
+        arm, heads = self.arm, self.body.space.heads
+        moves = {} if arm.clavicle is None else {arm.clavicle: self.base}
+        parent = moves[arm.upper] = self.base.child(
+            self.axes @ self._upper @ arm.rest_upper.T, heads[arm.upper]
         )
         pronation = self.turn[:, 0] - arm.rest_pronation
-        lower = upper
         for bone, share in ((arm.lower, arm.lower_twist), *arm.twists):
-            turn = self.forearm @ about(1, -share * pronation) @ arm.rest_lower.T
-            self.moves[bone] = lower.child(turn, heads[bone])
-            lower = self.moves[arm.lower]
-        self.palm = lower
-        if self.rig.bone is not None:
-            turn = channel.hand_frame(self.forearm, self.turn) @ self.rig.frame.T
-            self.palm = self.moves[self.rig.bone] = lower.child(turn, self.rig.wrist)
+            moves[bone] = parent.child(
+                self.forearm @ about(1, -share * pronation) @ arm.rest_lower.T, heads[bone]
+            )
+            parent = moves[arm.lower]
+        return moves if self.rig.bone is None else moves | {self.rig.bone: self.palm}
 
     def at(self, frames: NDArray[np.intp]) -> "Reach":
         """A copy that holds only these frames."""

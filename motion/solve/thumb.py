@@ -4,6 +4,7 @@ Each frame is a small least-squares problem that stays as near to the performanc
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Final
 
 import numpy as np
@@ -43,7 +44,8 @@ class _Problem:
         self.touching = np.minimum(self.on_tip.sum(-1), 1)
         self.shares = self.on_tip / np.maximum(self.on_tip.sum(-1, keepdims=True), 1e-9)
         self.apart = self.shares @ self.radii[:, 2] + self.thumb.radii[2]  # between the tips' centres
-        self.thumb_at_first, self.fingers_at_first = self._joints(self.hand)
+        self.thumb_at_first = joints("thumb", self.thumb, self.hand)
+        self.fingers_at_first = np.stack([joints(*finger, self.hand) for finger in self.fingers.items()], 1)
 
     def some(self, rows: NDArray[np.intp]) -> "_Problem":
         return _Problem(self.thumb, self.fingers, self.hand[rows], self.on_tip[rows], self.on_back[rows])
@@ -52,24 +54,24 @@ class _Problem:
         hand = np.broadcast_to(self.hand, (*change.shape[:-1], model.WIDTH)).copy()
         hand[..., _THUMB] += change[..., :4]
         for k, name in enumerate(self.fingers):
+            if not self.shares[:, k].any():
+                continue
             mcp, _, pip, dip = model.columns(name)
             hand[..., [mcp, pip, dip]] += (
                 change[..., [4, 5, 5]] * self.shares[:, [k]] * [1, 1, model.DIP_PER_PIP]
             )
         return hand
 
-    def _joints(self, hand: Array) -> tuple[Array, Array]:
-        fingers = [joints(name, digit, hand) for name, digit in self.fingers.items()]
-        return joints("thumb", self.thumb, hand), np.stack(fingers, -3)
-
     def overlaps(self, thumb: Array, fingers: Array) -> Array:
         """How deep three points of the thumb are in each finger, (..., 3 * fingers)."""
         points = np.stack([thumb[..., 1:3, :].mean(-2), thumb[..., 2, :], thumb[..., 3, :]], -2)
         starts, steps = fingers[..., None, :, :-1, :], np.diff(fingers, axis=-2)[..., None, :, :, :]
         offsets = points[..., None, None, :] - starts
-        along = np.clip(dot(offsets, steps) / np.maximum(dot(steps, steps), 1e-9), 0, 1)
+        ahead, squares = dot(offsets, steps), dot(steps, steps)
+        along = np.clip(ahead / np.maximum(squares, 1e-9), 0, 1)
+        apart = np.sqrt(np.maximum(dot(offsets, offsets) + along * (along * squares - 2 * ahead), 0))
         room = 0.92 * (self.thumb.radii[[1, 2, 2], None, None] + self.radii)
-        depth = np.maximum(room - length(offsets - along[..., None] * steps), 0).max(-1)
+        depth = np.maximum(room - apart, 0).max(-1)
         return (depth * (1 - self.on_tip[:, None, :] ** 2)).reshape(*depth.shape[:-2], -1)
 
     def _pad(self, thumb: Array, fingers: Array) -> tuple[Array, Array]:
@@ -80,6 +82,7 @@ class _Problem:
         pad = np.cross(np.array([1.0, 0.0, 0.0]), ahead)
         return chain[..., 3, :], unit(0.8 * pad + 0.25 * ahead + unit(thumb[..., 1, :] - chain[..., 3, :]))
 
+    @cached_property
     def _backs(self) -> Array:
         """Where the thumb's tip lies on each finger's middle segment, (m, fingers, 3)."""
         middle = np.minimum([len(digit.bones) - 1 for digit in self.fingers.values()], 1)
@@ -91,7 +94,13 @@ class _Problem:
 
     def residuals(self, change: Array) -> Array:
         hand = self.changed(change)
-        thumb, fingers = self._joints(hand)
+        thumb = joints("thumb", self.thumb, hand)
+        fingers = np.broadcast_to(
+            self.fingers_at_first, (*hand.shape[:-1], *self.fingers_at_first.shape[1:])
+        ).copy()
+        for k, (name, digit) in enumerate(self.fingers.items()):
+            if self.shares[:, k].any():  # only a touched finger gives way
+                fingers[..., k, :, :] = joints(name, digit, hand)
         tip, first = thumb[..., 3, :], self.thumb_at_first[:, 3]
         centre, side = self._pad(thumb, fingers)
         first_centre = np.einsum("mk,mkc->mc", self.shares, self.fingers_at_first[:, :, 3])
@@ -99,7 +108,7 @@ class _Problem:
         touch, wrap = self.touching[:, None] ** 2, self.on_back**2
         offset = mix(first - first_centre, side * self.apart[:, None], touch)
         gap = length(tip - centre) - mix(length(first - first_centre), self.apart, touch[:, 0])
-        back = first + np.einsum("mk,mkc->mc", wrap, self._backs() - first[:, None])
+        back = first + np.einsum("mk,mkc->mc", wrap, self._backs - first[:, None])
         rubbing = self.hand[:, [model.RUB]]
         angles = hand[..., _THUMB]
         lowest = model.LOW[_THUMB] + 1 + touch * np.array([0.0, 28.0, 0.0, 0.0])  # it opposes from in front
