@@ -93,6 +93,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from ...workflows.produce import produce
 
+    if (args.speaker or args.adapted) and not (args.script or args.words or args.text or args.bml):
+        raise MienError("--speaker and --adapted choose a part of a script, but there is none. Add --script.")
     same = "preset pose motion posture life seed script speaker adapted words audio text voice language"
     same += " pointing bml parts side seconds fps loop"
     take = Take(

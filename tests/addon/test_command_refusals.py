@@ -32,6 +32,7 @@ FILES = {
         ("animate hand --write-bml x.glb -o x.glb", "x.glb: --out and --write-bml name the same file"),
         ("animate hand --write-bml folder.glb -o x.glb", "folder.glb: this is a folder"),
         ("animate hand -o folder.glb", "folder.glb: this is a folder"),
+        ("animate hand --speaker B -o x.glb", "Add --script"),
         ("words line.txt --script .", ".: this is a folder"),
         ("animate hand -o line.txt/more/x.glb", "line.txt is a file"),
         ("animate mannequin --point 1e308,0,0@1 -o x.glb", "not a position"),
