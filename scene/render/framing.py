@@ -8,9 +8,10 @@ import bpy
 import numpy as np
 
 from ...motion.anatomy import Array
+from ...motion.rotations import unit
 from ...presets.errors import MienError, suggest
 from . import standin
-from .subject import Sighting, is_lone_hand, outermost, sight, unit
+from .subject import Sighting, is_lone_hand, outermost, sight
 
 VERSION: Final = 1
 SIZE: Final = (640, 480)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ...motion.anatomy import FINGERS, Array, Side
 from ...motion.rig.bonemap import BoneMap
 from ...motion.rig.skeleton import Skin
+from ...motion.rotations import unit
 from ..rig.reading import skeleton
 from . import standin
 from .scratch import scratch
@@ -25,10 +26,6 @@ class Sighting:
     outline: Array  # (n, 3) the outermost places that the wanted part reaches
     forward: Array  # unit vectors, averaged over the frames; of a hand, out of the palm
     up: Array  # of a hand, along the fingers
-
-
-def unit(vectors: Array) -> Array:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30)
 
 
 def outermost(points: Array, directions: int = 200) -> Array:

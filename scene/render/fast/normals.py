@@ -8,8 +8,8 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
+from ....motion.rotations import unit
 from ..relay import Floats
-from ..subject import unit
 
 Indices = NDArray[np.int32]
 _MOST_MOVED: Final = 0.25  # of the vertices
