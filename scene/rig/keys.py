@@ -169,12 +169,3 @@ def fingerprint(action: Any) -> int:
         )
         total += zlib.crc32((state + 0.0).tobytes())
     return total % (1 << 31)
-
-
-def set_pose(armature: Any, bones: Mapping[str, BoneMotion], frame: int = 0) -> None:
-    """Pose the bones as at one of the motion's frames, without keys."""
-    for name, motion in bones.items():
-        bone = armature.pose.bones[name]
-        turn = motion.turn[min(frame, len(motion.turn) - 1)][None]
-        for prop, values, _ in channels(bone, replace(motion, turn=turn)):
-            setattr(bone, prop, values[min(frame, len(values) - 1)])
