@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TextIO
 
-from ..workflows.stimuli.progress import Progress
+from ..workflows.progress import Progress
 
 _results: TextIO | None = None
 

@@ -19,7 +19,7 @@ def _gesture() -> Any:
 
 
 def _add(context: Any, **values: Any) -> None:
-    from ..properties import cues
+    from ..properties.settings import cues
 
     settings = character.current(context).mien
     # What the user sees is what plays: a list that shows Generate's choice is kept from here on.
@@ -92,7 +92,7 @@ class MIEN_OT_move_cue(_OnSelected):
     bl_label = "Move to Playhead"
 
     def run(self, context: Any) -> None:
-        from ..properties import cues
+        from ..properties.settings import cues
 
         settings = character.current(context).mien
         settings.cues[settings.cue_index].time = cues.playhead(settings, context.scene)
@@ -106,7 +106,7 @@ class MIEN_OT_show_cue(_OnSelected):
     bl_label = "Go to Cue"
 
     def run(self, context: Any) -> None:
-        from ..properties import cues
+        from ..properties.settings import cues
 
         settings, scene = character.current(context).mien, context.scene
         scene.frame_set(cues.frame_of(settings, scene, settings.cues[settings.cue_index].time))

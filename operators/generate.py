@@ -6,7 +6,7 @@ from typing import Any, Final
 import bpy
 
 from ..properties import character
-from ..properties.settings import VERSION
+from ..properties.settings.groups import VERSION
 from .base import CharacterOperator
 from .characters import activate
 
@@ -14,7 +14,7 @@ NO_KEYS: Final = "There are no keys yet. Click Generate"
 
 
 def has_keys(armature: Any) -> bool:
-    from ..scene.rig import layer
+    from ..scene.rig.nla import layer
 
     return layer.strip(armature) is not None
 
@@ -34,8 +34,8 @@ def _set_sound(armature: Any, scene: Any, audio: Path | None, frame: int) -> Non
 
 
 def _generate(armature: Any, scene: Any) -> tuple[str, ...]:
-    from ..properties import cues
-    from ..properties.take import placement_of, take_of
+    from ..properties.settings import cues
+    from ..properties.settings.take import placement_of, take_of
     from ..workflows.animate import animate
 
     settings = armature.mien
@@ -58,7 +58,7 @@ class _Replacing(CharacterOperator):
     bl_options = {"UNDO"}
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
-        from ..scene.rig import layer
+        from ..scene.rig.nla import layer
 
         if not layer.is_edited(character.current(context)):
             return self.execute(context)
@@ -101,7 +101,7 @@ class MIEN_OT_reroll(_Replacing):
         return None if has_keys(armature) else NO_KEYS
 
     def run(self, context: Any) -> None:
-        from ..properties import cues
+        from ..properties.settings import cues
 
         armature = character.current(context)
         settings, now = armature.mien, cues.playhead(armature.mien, context.scene)
@@ -125,7 +125,7 @@ class MIEN_OT_edit_keys(CharacterOperator):
         return super().why_not(context) or (None if has_keys(character.current(context)) else NO_KEYS)
 
     def run(self, context: Any) -> None:
-        from ..scene.rig import layer
+        from ..scene.rig.nla import layer
 
         armature = character.current(context)
         if is_editing(armature):
@@ -146,14 +146,14 @@ class MIEN_OT_remove(_Replacing):
 
     @classmethod
     def why_not(cls, context: Any) -> str | None:
-        from ..scene.rig import layer
+        from ..scene.rig.nla import layer
 
         if reason := super().why_not(context):
             return reason
         return None if layer.has_changes(character.current(context)) else "Mien has not changed this armature"
 
     def run(self, context: Any) -> None:
-        from ..properties import cues
+        from ..properties.settings import cues
         from ..workflows.animate import remove
 
         armature, scene = character.current(context), context.scene

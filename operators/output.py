@@ -23,7 +23,7 @@ class MIEN_OT_measure(CharacterOperator):
     bl_options = {"UNDO"}
 
     def run(self, context: Any) -> None:
-        from ..scene.rig import layer
+        from ..scene.rig.nla import layer
         from ..workflows.measuring import measure
 
         armature = character.current(context)
@@ -75,7 +75,7 @@ class MIEN_OT_write_script(Saving, CharacterOperator):
         return (".txt",)
 
     def run(self, context: Any) -> None:
-        from ..properties.take import speech_of
+        from ..properties.settings.take import speech_of
         from ..workflows.words import write_script
 
         path, warnings = self.path(), list[str]()

@@ -7,8 +7,9 @@ from bpy.props import StringProperty
 from ..motion import style
 from ..presets import store
 from ..presets.errors import MienError, suggest
-from ..properties import character, personality
+from ..properties import character
 from ..properties.declaring import with_properties
+from ..properties.settings import personality
 from .base import CharacterOperator
 
 

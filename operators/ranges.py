@@ -7,7 +7,7 @@ from bpy.props import EnumProperty, IntProperty
 from ..presets.errors import MienError
 from ..properties import character
 from ..properties.declaring import with_properties
-from ..properties.items import RANGE_KINDS
+from ..properties.settings.items import RANGE_KINDS
 from .base import CharacterOperator
 
 

@@ -12,7 +12,7 @@ from .base import CharacterOperator, MienOperator, Saving
 from .generate import has_keys
 
 if TYPE_CHECKING:
-    from ..workflows.stimuli.progress import Progress, Run
+    from ..workflows.progress import Progress, Run
 
 _POLL_SECONDS: Final = 0.1
 

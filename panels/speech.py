@@ -5,7 +5,7 @@ from typing import Any, Final
 import bpy
 
 from ..properties import character
-from ..properties.settings import SPEECH_FILES
+from ..properties.settings.groups import SPEECH_FILES
 from .base import SubPanel, form, paragraph
 
 

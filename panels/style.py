@@ -3,7 +3,8 @@
 from typing import Any, Final
 
 from ..motion.style import VALUES
-from ..properties import character, personality
+from ..properties import character
+from ..properties.settings import personality
 from .base import SubPanel, paragraph
 
 # Each heading's values start with this one, in the order that Style declares them.

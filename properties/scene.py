@@ -8,8 +8,9 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, Po
 from ..motion import style
 from ..presets.errors import MienError
 from ..presets.files import DATA
-from . import character, personality
+from . import character
 from .declaring import stored
+from .settings import personality
 
 _CAMERAS: Final = (
     ("auto", "Auto", "Palm for a lone hand, front for a body", 0),

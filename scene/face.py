@@ -9,7 +9,8 @@ import numpy as np
 from ..motion import sparse
 from ..motion.face import shapes
 from ..motion.face.units import Units
-from .rig import keys, layer, ranges
+from .rig import keys
+from .rig.nla import layer, ranges
 from .rig.reading import meshes
 
 _TOLERANCE: Final = 0.01  # of a shape key's full value

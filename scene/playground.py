@@ -14,8 +14,8 @@ from ..motion.anatomy import Array
 from ..motion.cues import Track
 from ..motion.rotations import length
 from . import compat
-from .render import framing
-from .render.framing import Framing
+from .render.camera import framing
+from .render.camera.framing import Framing
 from .rig import keys
 
 _ROLE: Final = "mien_game"

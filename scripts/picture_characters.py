@@ -8,7 +8,8 @@ import bpy
 import numpy as np
 from mien.motion.anatomy import FINGERS
 from mien.scene.characters import catalog
-from mien.scene.render import clip, framing, pictures
+from mien.scene.render import clip, pictures
+from mien.scene.render.camera import framing
 
 TARGET = Path(__file__).resolve().parents[1] / "docs" / "images" / "characters.png"
 

@@ -7,7 +7,8 @@ import bpy
 from mien.behavior.agent import scenario
 from mien.behavior.take import Take
 from mien.scene.files.importing import open_rig
-from mien.scene.render import clip, framing, pictures
+from mien.scene.render import clip, pictures
+from mien.scene.render.camera import framing
 from mien.workflows.agent import keeping, runs
 
 FPS = 10

@@ -10,7 +10,8 @@ from mien.motion import lexicon
 from mien.motion.cues import GestureCue
 from mien.presets import store
 from mien.scene.files.importing import open_rig
-from mien.scene.render import clip, framing, pictures
+from mien.scene.render import clip, pictures
+from mien.scene.render.camera import framing
 from mien.workflows.animate import animate
 from PIL import Image
 

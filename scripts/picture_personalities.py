@@ -7,7 +7,8 @@ import bpy
 import numpy as np
 from mien.behavior.take import Take
 from mien.scene.characters import catalog
-from mien.scene.render import clip, framing, pictures
+from mien.scene.render import clip, pictures
+from mien.scene.render.camera import framing
 from mien.workflows.animate import animate
 from PIL import Image
 

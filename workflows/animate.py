@@ -17,13 +17,14 @@ from ..motion.solve.pose import solve
 from ..motion.style import Style
 from ..scene import face, sound
 from ..scene.files.timing import change_rate, frame_rate
-from ..scene.rig import binding, existing, layer
-from . import planning
-from .expression import key_face
-from .keying import Placement as Placement
-from .keying import make_keys
-from .planning import Setting
-from .targets import with_targets
+from ..scene.rig import binding, existing
+from ..scene.rig.nla import layer
+from .steps import planning
+from .steps.expression import key_face
+from .steps.keying import Placement as Placement
+from .steps.keying import make_keys
+from .steps.planning import Setting
+from .steps.targets import with_targets
 
 
 @dataclass(frozen=True)

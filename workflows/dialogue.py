@@ -21,14 +21,15 @@ from ..scene import sound, timeline
 from ..scene.characters import catalog
 from ..scene.files.exporting import export
 from ..scene.files.importing import open_rig
-from ..scene.render import clip, framing
+from ..scene.render import clip
+from ..scene.render.camera import framing
 from ..scene.rig import binding
 from ..scene.rig.reading import meshes
-from . import planning
 from .animate import Placement, Result, animate
 from .produce import FORMATS
-from .stimuli.progress import Meter, Progress
-from .targets import BODY_EYES, in_world
+from .progress import Meter, Progress
+from .steps import planning
+from .steps.targets import BODY_EYES, in_world
 
 CHEAT_DEGREES: Final = 55.0  # from face to face, toward the camera on -Y
 # On the reference body, in centimetres; they scale with each character.

@@ -15,7 +15,8 @@ from ..motion.rotations import transposed, unit
 from ..motion.solve.pose import BoneMotion
 from ..presets.errors import MienError
 from ..scene import compat
-from ..scene.rig import binding, existing, keys, ranges, sampling
+from ..scene.rig import binding, existing, keys, sampling
+from ..scene.rig.nla import ranges
 
 BLEND_FRAMES: Final = 10
 

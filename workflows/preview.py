@@ -16,7 +16,8 @@ from ..motion.plan.portrait import STYLE_STEPS, hand_portraits, shape_weights, s
 from ..motion.rig.body import Body
 from ..motion.rotations import from_quaternion, to_quaternions, unit
 from ..motion.solve.pose import BoneMotion, Pose, solve
-from ..scene.rig import binding, controls, keys, layer
+from ..scene.rig import binding, controls, keys
+from ..scene.rig.nla import layer
 
 _PARTS: Final[tuple[Parts, ...]] = ("fingers", "arms", "body")
 

@@ -14,10 +14,11 @@ from ..presets.files import check_not_input, check_writable
 from ..scene import sound, timeline
 from ..scene.files.exporting import export
 from ..scene.files.importing import open_rig
-from ..scene.render import clip, framing
-from . import planning
+from ..scene.render import clip
+from ..scene.render.camera import framing
 from .animate import Result, animate
-from .stimuli.progress import Meter, Progress
+from .progress import Meter, Progress
+from .steps import planning
 
 FORMATS: Final = (".blend", ".glb", ".fbx", ".bvh", ".mp4")
 

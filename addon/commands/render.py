@@ -6,8 +6,8 @@ from pathlib import Path
 from ...presets.errors import MienError
 from ...study.design import reader
 from ...study.design.model import ENGINES
+from ...workflows.progress import duration
 from ...workflows.stimuli import sets
-from ...workflows.stimuli.progress import duration
 from ..output import StatusLine, note, show
 
 

@@ -11,7 +11,7 @@ from ...motion.rig.skeleton import Skeleton
 from ...motion.rotations import transposed
 from ...presets.errors import MienError
 from ..render.scratch import scratch
-from ..rig import layer
+from ..rig.nla import layer
 from ..rig.reading import meshes, skeleton
 from .timing import frame_rate
 

@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from ..compat import all_fcurves
-from ..rig import tracks
+from ..rig.nla import stack
 
 
 def frame_rate(scene: Any) -> float:
@@ -32,7 +32,7 @@ def change_rate(scene: Any, fps: float) -> None:
     for data in _animation():
         data.use_tweak_mode = False
         if data.action and data.use_nla:
-            tracks.push_down(data, scene.frame_start, scene.frame_end)
+            stack.push_down(data, scene.frame_start, scene.frame_end)
         for track in data.nla_tracks:
             _stretch([strip for strip in track.strips if strip.type in ("CLIP", "TRANSITION")], factor)
     frames = [round((frame - 1) * factor + 1) for frame in (scene.frame_start, scene.frame_end + 1)]

@@ -11,13 +11,13 @@ import numpy as np
 from ...presets.errors import MienError, suggest
 from ..files.timing import set_frame_rate
 from . import graphics, relay
+from .camera.framing import SIZE, Framing
 from .fast.painter import painter
-from .framing import SIZE, Framing
-from .movie import Caption, Progress, movie
 from .pictures import Pixels
 from .scratch import scratch
 from .stage import lost_pictures, stage
 from .stills import spooled, stills
+from .video.movie import Caption, Progress, movie
 
 ENGINES: Final = ("fast", "workbench", "eevee", "cycles")
 MOST_PIXELS: Final = 4096  # along either side

@@ -12,8 +12,8 @@ from ...presets.errors import MienError
 from .. import compat
 from ..rig.reading import skeleton
 from . import standin, studio
+from .camera.framing import Framing, camera_matrix
 from .fast.materials import look, missing_images
-from .framing import Framing, camera_matrix
 from .scratch import Scratch, scratch
 
 _SAMPLES: Final = {"eevee": 16, "cycles": 16}

@@ -10,8 +10,8 @@ from pathlib import Path
 import bpy
 import mien
 import pytest
-from mien.properties import personality
-from mien.scene.rig import layer
+from mien.properties.settings import personality
+from mien.scene.rig.nla import layer
 from support import interface
 from support.speech import written
 from support.watching import bend

@@ -2,7 +2,7 @@
 
 import bpy
 import pytest
-from mien.properties import personality
+from mien.properties.settings import personality
 from support.watching import added, bend
 
 pytestmark = pytest.mark.slow

@@ -4,7 +4,7 @@ import csv
 
 import mien
 import pytest
-from mien.scene.render.mp4 import frame_count
+from mien.scene.render.video.mp4 import frame_count
 from support.speech import written
 
 pytestmark = pytest.mark.slow

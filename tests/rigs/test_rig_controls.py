@@ -11,8 +11,9 @@ from mien.presets.errors import MienError
 from mien.scene import compat
 from mien.scene.files.exporting import export
 from mien.scene.files.importing import open_rig
-from mien.scene.rig import binding, layer, mapping
-from mien.scene.rig.ranges import Mask
+from mien.scene.rig import binding, mapping
+from mien.scene.rig.nla import layer
+from mien.scene.rig.nla.ranges import Mask
 from mien.workflows.animate import Placement, animate, remove
 from mien.workflows.preview import preview
 from support.control_rigs import add_bone, constrain

@@ -14,7 +14,7 @@ from mien.scene.files import bvh
 from mien.scene.files.exporting import export
 from mien.scene.files.importing import open_rig
 from mien.scene.files.timing import set_frame_rate
-from mien.scene.rig import tracks
+from mien.scene.rig.nla import stack
 from mien.scene.rig.reading import skeleton
 from mien.workflows.animate import Placement, animate
 from mien.workflows.produce import produce
@@ -89,12 +89,12 @@ def test_constrained_bones_later_strips_and_object_motion(acting, tmp_path):
     constrain(acting, "neck_01", "DAMPED_TRACK", "Look")  # a held pose, without a key
     acting.pose.bones["lowerarm_r"].rotation_quaternion = (0.8, 0.6, 0, 0)
     acting.data.bones["hand_l"].use_inherit_rotation = False
-    tracks.push_down(data, 1, 60)
+    stack.push_down(data, 1, 60)
     for frame, x in ((1, 0), (10, 1)):
         acting.location.x = x
         acting.keyframe_insert("location", frame=frame)
     later, data.action = data.action, None
-    tracks.add_strip(data, "Later", later, 1, 10).frame_start_ui = 22
+    stack.add_strip(data, "Later", later, 1, 10).frame_start_ui = 22
     scene.frame_start, scene.frame_end = 15, 34
     animate(acting, LIVELY, Placement(17))
     assert np.ptp(heads(acting, [15, 34], ["pelvis"])[:, 0, 0]) > 0.9

@@ -12,7 +12,8 @@ from mien.motion.rig import mapformat
 from mien.presets.errors import MienError
 from mien.scene.files.exporting import export
 from mien.scene.files.importing import open_rig
-from mien.scene.rig import layer, mapping
+from mien.scene.rig import mapping
+from mien.scene.rig.nla import layer
 from mien.workflows.animate import Placement, animate, remove
 from mien.workflows.inspecting import inspect
 from support.posing import heads, own

@@ -9,7 +9,8 @@ import pytest
 from mien.behavior.take import Take
 from mien.motion.cues import PointCue
 from mien.scene import compat
-from mien.scene.rig import keys, layer
+from mien.scene.rig import keys
+from mien.scene.rig.nla import layer
 from mien.workflows.animate import Placement, animate
 from support.posing import degrees_apart, heads, own
 

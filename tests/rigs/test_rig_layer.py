@@ -12,8 +12,8 @@ from mien.presets.errors import MienError
 from mien.scene import compat
 from mien.scene.files.exporting import export
 from mien.scene.files.importing import open_rig
-from mien.scene.rig import layer
-from mien.scene.rig.ranges import Mask
+from mien.scene.rig.nla import layer
+from mien.scene.rig.nla.ranges import Mask
 from mien.workflows.animate import Placement, animate, remove
 from mien.workflows.preview import preview
 from support.posing import degrees_apart, heads, key_bytes, own

@@ -15,8 +15,10 @@ from mien.presets.errors import MienError
 from mien.scene import compat
 from mien.scene.characters import catalog
 from mien.scene.files.timing import set_frame_rate
-from mien.scene.render import clip, framing, mp4
+from mien.scene.render import clip
+from mien.scene.render.camera import framing
 from mien.scene.render.stage import stage
+from mien.scene.render.video import mp4
 from support.render_scenes import HEAD_ON, bend, card, covered, key
 
 slow = pytest.mark.slow

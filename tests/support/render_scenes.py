@@ -2,7 +2,8 @@
 
 import bpy
 import numpy as np
-from mien.scene.render import clip, framing
+from mien.scene.render import clip
+from mien.scene.render.camera import framing
 from mien.scene.render.studio import BACKDROP
 
 HEAD_ON = framing.look_at((0, -6, 0), (0, 0, 0))

@@ -22,7 +22,7 @@ from mien.motion.cues import GestureCue, PointCue, PostureCue
 from mien.presets.errors import MienError
 from mien.scene.characters import catalog
 from mien.scene.files.importing import open_rig
-from mien.scene.render.mp4 import frame_count
+from mien.scene.render.video.mp4 import frame_count
 from mien.study.design import reader
 from mien.workflows.agent import runs
 from mien.workflows.agent.game import Game

@@ -13,8 +13,9 @@ from mien.behavior.dialogue import Storyteller
 from mien.behavior.take import Take
 from mien.presets.errors import MienError
 from mien.scene.characters import catalog
-from mien.scene.render import clip, framing
-from mien.scene.render.subject import pose_matrices
+from mien.scene.render import clip
+from mien.scene.render.camera import framing
+from mien.scene.render.camera.subject import pose_matrices
 from mien.scene.rig import binding
 from mien.study.design import reader
 from mien.workflows.animate import animate

@@ -22,7 +22,7 @@ from ...presets.errors import MienError
 from ...presets.format import number
 from ...scene.puppet import Puppet
 from ...scene.rig import binding, controls
-from .. import planning
+from ..steps import planning
 
 
 def traits_of(take: Take) -> dict[str, float]:

@@ -20,9 +20,10 @@ from ...presets.errors import MienError
 from ...presets.files import write_text
 from ...scene import face, playground
 from ...scene.files.exporting import export
-from ...scene.render import clip, framing
+from ...scene.render import clip
+from ...scene.render.camera import framing
 from ..animate import Result, animate
-from ..stimuli.progress import Meter, Progress
+from ..progress import Meter, Progress
 from .game import bound, personality, traits_of
 
 LOGS: Final = ("bml", "svg", "csv")  # these need no keys

@@ -17,9 +17,10 @@ from ...behavior.take import Take
 from ...presets.files import check_not_input, check_writable
 from ...presets.format import choice
 from ...scene.files.importing import open_rig
-from ...scene.render import clip, framing
-from .. import planning
-from ..stimuli.progress import Progress
+from ...scene.render import clip
+from ...scene.render.camera import framing
+from ..progress import Progress
+from ..steps import planning
 from .game import Game, traits_of
 from .keeping import FORMATS, USUAL, keep
 

@@ -19,8 +19,8 @@ from ...motion.solve.pose import BoneMotion, own_motion
 from ...presets.errors import MienError
 from ...scene import compat
 from ...scene.render import clip, pictures
-from ...scene.render.movie import Progress
 from ...scene.render.pictures import Pixels
+from ...scene.render.video.movie import Progress
 from ...scene.rig import binding, existing, keys, sampling
 from ...study.design import recipes
 from ...study.design.model import Comparison

@@ -15,19 +15,20 @@ import numpy as np
 from ...presets.errors import MienError
 from ...scene import compat
 from ...scene.files.timing import frame_rate
-from ...scene.render import clip, framing, pictures
-from ...scene.render.framing import Extent, Framing
-from ...scene.render.movie import Progress
+from ...scene.render import clip, pictures
+from ...scene.render.camera import framing
+from ...scene.render.camera.framing import Extent, Framing
 from ...scene.render.pictures import Pixels
+from ...scene.render.video.movie import Progress
 from ...study.design import recipes
 from ...study.design.model import Shot
 from ...study.manifest import SECOND
 from ..measuring import measure
+from ..workers.pool import Report
 from . import comparing
 from .staging import Stage, stage
 from .steadying import steady_fit
 from .tasks import Footage, Order, Scouting
-from .workers import Report
 
 _STILLS: Final = (0.17, 0.42, 0.67)  # uneven against three repetitions, so that they show different phases
 _STILL_SIZE: Final = 200  # pixels along the longer side

@@ -12,10 +12,10 @@ from ...study import manifest
 from ...study.check import manipulation_check
 from ...study.design import factors, recipes
 from ...study.manifest import Clip, Manifest
+from ..workers.pool import Task
 from .cache import Cache, Receipt
-from .planning import Entry, Plan
+from .orders import Entry, Plan
 from .tasks import Footage, task
-from .workers import Task
 
 _PER_SHEET: Final = 48
 _PLOTS: Final = "manipulation-check.svg"

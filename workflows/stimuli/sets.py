@@ -15,14 +15,14 @@ from ...study.design import reader
 from ...study.design.model import CAMERAS, ENGINES, Study
 from ...study.manifest import Manifest
 from ...study.survey import settings as survey_settings
-from . import planning
+from ..progress import Meter, Progress, Run, Steps
+from ..workers.cluster import Cluster
+from ..workers.pool import Pool
+from . import orders
 from .cache import Cache
-from .cluster import Cluster
 from .folder import Folder, claim
-from .planning import Entry
-from .progress import Meter, Progress, Run, Steps
+from .orders import Entry
 from .tasks import task
-from .workers import Pool
 
 MAX_JOBS: Final = 256
 _MANIFEST_EVERY: Final = 3.0  # seconds; rewriting it after each of thousands of clips would cost too much
@@ -102,7 +102,7 @@ def _render(study: Study, wanted: set[str], out: Path, options: Options) -> Step
         cluster = stack.enter_context(closing(Cluster(options.cluster))) if options.cluster else None
         warnings = claim(out, study.name)
         pool, cache = stack.enter_context(closing(Pool(_jobs(study, options)))), Cache(out)
-        plan = yield from planning.plan(study, pool, cache)
+        plan = yield from orders.plan(study, pool, cache)
         folder = Folder(out, plan, cache)
         yield from _inspect(folder, plan.entries)
         entries = [entry for entry in plan.entries if entry.cell.name in wanted]
@@ -112,7 +112,7 @@ def _render(study: Study, wanted: set[str], out: Path, options: Options) -> Step
             rendered = yield from _film(todo, folder, cluster or pool)
         finally:
             written = folder.write_manifest()
-        yield from planning.finish(pool, "Drawing the contact sheet", folder.sheets())
+        yield from orders.finish(pool, "Drawing the contact sheet", folder.sheets())
     if not written.missing:
         cache.prune()
     if outdated := folder.outdated():
@@ -167,7 +167,7 @@ def _by_clip(warnings: dict[str, list[str]]) -> list[str]:
 def _forecast(study: Study, wanted: set[str], out: Path | None, options: Options) -> Steps[Forecast]:
     cache, jobs = Cache(out, writable=False), _jobs(study, options)
     with closing(Pool(jobs)) as pool:
-        plan = yield from planning.plan(study, pool, cache)
+        plan = yield from orders.plan(study, pool, cache)
         folder = Folder(out or Path(), plan, cache)
         yield from _inspect(folder, plan.entries)
         entries = [entry for entry in plan.entries if entry.cell.name in wanted]
@@ -191,7 +191,7 @@ def _forecast(study: Study, wanted: set[str], out: Path | None, options: Options
 def _timed(todo: list[Entry], pool: Pool, jobs: int) -> Steps[float]:
     """The seconds that `todo` would take, from a few frames of as many clips as would run at once."""
     trials = {entry.cell.name: task("try_out", entry.order) for entry in todo[:jobs]}
-    paces = yield from planning.finish(pool, "Timing a few frames", trials)
+    paces = yield from orders.finish(pool, "Timing a few frames", trials)
     frames = sum(entry.scouting.frames for entry in todo)
     totals = [per_clip * len(todo) + per_frame * frames for per_clip, per_frame in paces]
     return fmean(totals) / len(totals) if totals else 0.0

@@ -12,9 +12,10 @@ import bpy
 from ...presets.errors import MienError
 from ...presets.files import check_writable, whole_file
 from ...scene.files.exporting import export
-from ...scene.render import clip, framing
-from .progress import Meter, Run, Steps
-from .workers import Pool, Report
+from ...scene.render import clip
+from ...scene.render.camera import framing
+from ..progress import Meter, Run, Steps
+from ..workers.pool import Pool, Report
 
 
 @dataclass(frozen=True)

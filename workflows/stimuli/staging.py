@@ -10,7 +10,7 @@ from ...presets.errors import MienError
 from ...scene.characters import catalog
 from ...scene.files.importing import open_rig
 from ...scene.files.timing import set_frame_rate
-from ...scene.render.movie import Caption
+from ...scene.render.video.movie import Caption
 from ...study.design import recipes
 from ...study.design.model import Shot
 from ..agent.keeping import key_game

@@ -5,8 +5,8 @@ from typing import Final
 
 import numpy as np
 
-from ...scene.render import framing
-from ...scene.render.framing import Extent, Framing
+from ...scene.render.camera import framing
+from ...scene.render.camera.framing import Extent, Framing
 
 _DIRECTION_STEP: Final = 0.05  # of a unit vector's components: about 3°
 _STEPS_HIGH: Final = 100  # about this many steps make the picture's height

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...study.design.model import Shot
-from .workers import Report, Task
+from ..workers.pool import Report, Task
 
 if TYPE_CHECKING:
-    from ...scene.render.framing import Extent, Framing
+    from ...scene.render.camera.framing import Extent, Framing
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
+from ..camera.subject import pose_matrices
 from ..relay import Floats
 from ..scratch import Scratch
-from ..subject import pose_matrices
 
 MOST_BONES: Final = 340  # what fits the smallest uniform buffer that OpenGL allows
 _WIDTHS: Final = (1, 4, 8)  # bones per vertex that the shaders are built for

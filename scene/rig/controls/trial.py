@@ -11,7 +11,8 @@ from ....motion.anatomy import Array
 from ....motion.solve.pose import BoneMotion
 from ... import compat
 from ...render.scratch import Scratch, scratch
-from .. import existing, keys, tracks
+from .. import existing, keys
+from ..nla import stack
 
 
 class Trial:
@@ -51,7 +52,7 @@ def trial(armature: Any, frames: Array | None) -> Iterator[Trial]:
                 data.nla_tracks.remove(track)
         data.use_nla = True
         if data.action and frames is not None:
-            tracks.push_down(data, int(np.min(frames)), int(np.max(frames)))
+            stack.push_down(data, int(np.min(frames)), int(np.max(frames)))
         data.action_blend_type, data.action_influence, data.action_extrapolation = "REPLACE", 1.0, "HOLD"
         for track in data.nla_tracks:
             track.is_solo = False

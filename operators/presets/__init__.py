@@ -1,0 +1,1 @@
+"""Operators that save, share and use presets."""

@@ -1,0 +1,85 @@
+"""A character's sliders and overrides, and the pose that follows them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+
+from ...motion import style
+from ...presets.errors import MienError
+from ...presets.format import Preset
+
+_batching = False
+_refusal = ""  # the last one that a preview put in the notes
+
+
+def traits(settings: Any) -> dict[str, float]:
+    """Those that are not neutral. Rounding undoes the single precision that Blender stores."""
+    return {name: value for name in style.TRAITS if (value := round(getattr(settings, name), 6))}
+
+
+def overrides(settings: Any) -> dict[str, float]:
+    known = (each for each in settings.overrides if each.name in style.VALUES)
+    return {each.name: round(each.value, 6) for each in known}
+
+
+def set_override(settings: Any, name: str, value: float, source: str = "") -> None:
+    item = settings.overrides.get(name) or settings.overrides.add()
+    item.name, item.value, item.source = name, value, source
+
+
+def source_of(settings: Any, name: str) -> str:
+    """The finding or choice behind one style value."""
+    if item := settings.overrides.get(name):
+        return item.source or "Set by you"
+    return style.derive(traits(settings)).sources[name]
+
+
+def use_preset(settings: Any, preset: Preset) -> None:
+    """Set the sliders and overrides to a style preset's, so that the file does not depend on the preset."""
+    wanted, values = style.preset_settings(preset)
+    with _batch():
+        for name in style.TRAITS:
+            setattr(settings, name, wanted.get(name, 0.0))
+    settings.overrides.clear()
+    for name, value in values.items():
+        set_override(settings, name, value, preset.source or f"Preset {preset.name}")
+    settings.preset = preset.name
+    show(settings, bpy.context)
+
+
+@contextmanager
+def _batch() -> Iterator[None]:
+    global _batching
+    _batching = True
+    try:
+        yield
+    finally:
+        _batching = False
+
+
+def changed(settings: Any, context: Any) -> None:
+    """A slider or an override has moved, so the settings are no longer a preset's."""
+    if not _batching:
+        if settings.preset:
+            settings.preset = ""
+        show(settings, context)
+
+
+def show(settings: Any, context: Any) -> None:
+    """Pose the rig as its settings say. Blender cannot report from here, so a refusal goes to the notes."""
+    global _refusal
+    armature = settings.id_data
+    if not context.scene.mien.preview or armature.type != "ARMATURE" or armature.mode == "EDIT":
+        return
+    from ...workflows.preview import preview
+    from .take import manner_of
+
+    try:
+        preview(armature, manner_of(settings))
+    except MienError as error:
+        settings.notes = _refusal = str(error)
+    else:
+        if _refusal and settings.notes == _refusal:
+            settings.notes = ""

@@ -1,0 +1,89 @@
+"""From a character's settings to the plain values that the workflows take."""
+
+import math
+from dataclasses import replace
+from typing import Any, Final
+
+import numpy as np
+
+from ...behavior.direction import Direction
+from ...behavior.sources import direct
+from ...behavior.take import Take
+from ...motion.cues import Track
+from ...presets.errors import MienError
+from ...scene import sound, tracks
+from ...scene.files.timing import frame_rate
+from ...scene.rig.nla.ranges import Mask
+from ...workflows.animate import Placement
+from ...workflows.steps import planning
+from ...workflows.steps.targets import with_targets
+from ..declaring import path_of
+from . import cues, personality
+from .groups import SPEECH_FILES, VERSION
+
+_RETRACTION_SECONDS: Final = 1.5
+
+
+def manner_of(settings: Any) -> Take:
+    """The part of the take that needs no file and no frame change, which is enough for a preview."""
+    if settings.version > VERSION:
+        raise MienError(f"'{settings.id_data.name}' has settings from a newer Mien. Update Mien to use them.")
+    return Take(
+        traits=personality.traits(settings),
+        style=personality.overrides(settings),
+        pose=settings.pose.strip() or None,
+        motion=settings.motion.strip() or None,
+        posture=settings.posture.strip() or None,
+        parts=None if settings.parts == "auto" else settings.parts,
+        side=settings.side,
+        life=round(settings.life, 6),
+        seed=settings.seed,
+        loop=settings.loop,
+    )
+
+
+def speech_of(settings: Any, scene: Any) -> Take:
+    """`manner_of`, with the speech files."""
+    files: dict[str, Any] = {name: path_of(getattr(settings, name)) for name in SPEECH_FILES}
+    speaker = settings.speaker.strip() or None
+    adapted = settings.adapted and files["script"] is not None
+    return replace(manner_of(settings), fps=frame_rate(scene), speaker=speaker, adapted=adapted, **files)
+
+
+def placement_of(settings: Any, scene: Any) -> Placement:
+    spans = [(each, min(each.start, each.end), max(each.start, each.end)) for each in settings.ranges]
+    return Placement(
+        cues.first_frame(settings, scene),
+        settings.influence,
+        tuple(Mask(start, end, each.hands) for each, start, end in spans if each.kind == "mask"),
+        tuple((start, end) for each, start, end in spans if each.kind == "lock"),
+    )
+
+
+def take_of(settings: Any, scene: Any) -> tuple[Take, Direction]:
+    """All that the settings ask for, with the files read."""
+    take = speech_of(settings, scene)
+    start = cues.first_frame(settings, scene)
+    last = settings.frame_end if settings.use_range else scene.frame_end
+    if last < start:
+        raise MienError(f"The take ends at frame {last}, before its start at {start}. Correct its range.")
+    seconds = (last - start + 1) / take.fps
+    planning.check(replace(take, seconds=seconds))
+    take = with_targets(take, settings.id_data, range(start, last + 1))
+    direction = cues.with_list(direct(take, sound.decode), settings, scene)
+    if settings.keep_cues:  # the list already holds the self-touches and the re-rolls
+        take = replace(take, style={**take.style, "adaptors": 0})
+    else:
+        take = replace(take, rerolls=tuple(each.value for each in settings.rerolls))
+    if settings.use_range or not (take.motion or any(getattr(take, name) for name in SPEECH_FILES)):
+        if direction.cues and not settings.use_range:
+            seconds = max(seconds, direction.end + _RETRACTION_SECONDS)
+        take = replace(take, seconds=seconds)
+    longest = min(take.seconds or max(seconds, direction.end + 2), planning.LONGEST_SECONDS)
+    frames = range(start, start + math.ceil(longest * take.fps) + 1)
+    return replace(take, emotion=_emotion(settings.id_data.data, scene, frames)), direction
+
+
+def _emotion(data: Any, scene: Any, frames: range) -> Track | None:
+    track = tracks.keyed(scene, data, ("mien.valence", "mien.arousal"), frames)
+    return Track(track.times, np.clip(track.values, -1, 1)) if track.values.any() else None

@@ -1,0 +1,1 @@
+"""Where the characters are, and the fixed cameras that keep them in view."""

@@ -1,0 +1,1 @@
+"""Pictures and sound as an MP4 file."""

@@ -1,0 +1,1 @@
+"""Mien's keys on an NLA track of their own, above the existing animation."""

@@ -1,0 +1,121 @@
+"""A user's session, played inside the Blender application by test_extension.py."""
+
+import importlib
+import sys
+from pathlib import Path
+
+import bpy
+
+sys.path.insert(0, str(Path(__file__).parents[3] / "scripts"))
+import window
+
+PACKAGE = "bl_ext.user_default.mien"
+FOLDER = Path(sys.argv[-1])
+
+
+def body():
+    return bpy.data.objects["mannequin"]
+
+
+def has_keys():
+    data = body().animation_data
+    return bool(data and data.nla_tracks and data.nla_tracks[-1].strips[0].action)
+
+
+def wrist():
+    return body().evaluated_get(bpy.context.evaluated_depsgraph_get()).pose.bones["hand.R"].head.copy()
+
+
+def press(keys):
+    yield from window.hover(window.region("WINDOW").x + 200, window.region("WINDOW").y + 200)
+    yield from window.xdotool("key", keys)
+
+
+def first_take():
+    yield from window.open_tab()
+    yield from window.click("mien.add_character(kind='mannequin'")
+    yield from window.until(lambda: "mannequin" in bpy.data.objects)
+    body().children[0].hide_set(True)  # drawing it without a GPU would take most of the time
+    yield from window.click("mien.generate")
+    yield from window.until(has_keys)
+    yield from press("ctrl+z")
+    yield from window.until(lambda: not has_keys())
+    assert not bpy.data.actions
+    yield from press("ctrl+shift+z")
+    yield from window.until(has_keys)
+
+
+def preview_over_keys():
+    body().children[0].hide_set(True)
+    resting = wrist()
+    yield from window.drag("mien.extraversion", 120)
+    assert body().mien.extraversion > 0.3
+    assert (wrist() - resting).length > 0.1
+    yield from press("ctrl+z")
+    yield from window.until(lambda: body().mien.extraversion == 0)
+    assert has_keys()
+
+
+def reloading():
+    with window.inside():
+        bpy.ops.wm.save_as_mainfile(filepath=str(FOLDER / "session.blend"))
+        bpy.ops.wm.revert_mainfile()
+    yield from window.settle()
+    assert has_keys()
+    bpy.context.scene.frame_end = 72
+    with window.inside():
+        bpy.ops.mien.generate()
+    assert body().animation_data.nla_tracks[-1].strips[0].frame_end == 72
+
+
+def accept(operator, **path):
+    """Start an operator as its button does, and accept the file browser."""
+    with window.inside():
+        operator("INVOKE_DEFAULT", **path)
+    yield from window.until(lambda: any(area.type == "FILE_BROWSER" for area in window.window().screen.areas))
+    yield from window.hover(300, 300)
+    yield from window.xdotool("key", "Return")
+
+
+def rendering():
+    job = importlib.import_module(f"{PACKAGE}.operators.rendering").Job
+    bpy.context.preferences.view.filebrowser_display_type = "SCREEN"
+    bpy.context.scene.frame_end = 6
+    with window.inside():
+        bpy.ops.mien.add_range("EXEC_DEFAULT", True)
+    yield from accept(bpy.ops.mien.render_clip, filepath=str(FOLDER / "clip"))
+    yield from window.until(lambda: job.progress)  # these steps only run while the window is live
+    assert not bpy.ops.mien.render_study.poll()
+    yield from window.until(lambda: job.run is None)
+    assert (FOLDER / "clip.mp4").is_file()
+    assert bpy.data.is_dirty, "the copy that the worker films must not count as saving"
+
+    (FOLDER / "set").mkdir()
+    yield from accept(bpy.ops.mien.render_study, directory=str(FOLDER / "set"))
+    yield from window.until(lambda: job.progress)
+    yield from press("Escape")
+    yield from window.until(lambda: job.run is None, 10)
+    assert len(list((FOLDER / "set").glob("*.mp4"))) < 15
+
+
+def disabling():
+    with window.inside():
+        bpy.ops.preferences.addon_disable(module=PACKAGE)
+    yield from window.settle()
+    assert not [name for name in dir(bpy.types) if "mien" in name.lower()]
+    assert not dir(bpy.ops.mien) and not hasattr(body(), "mien")
+    with window.inside():
+        bpy.ops.preferences.addon_enable(module=PACKAGE)
+    yield from window.settle()
+    with window.inside():
+        bpy.ops.mien.remove()
+    assert not has_keys()
+
+
+def steps():
+    for part in (first_take, preview_over_keys, reloading, rendering, disabling):
+        yield from part()
+        print("Passed:", part.__name__)
+
+
+window.run(steps())

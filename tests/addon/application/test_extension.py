@@ -1,0 +1,129 @@
+"""The extension's zip, and the Blender application with it installed."""
+
+import ast
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tomllib
+import zipfile
+from pathlib import Path
+
+import pytest
+from mien.scene.render.video.mp4 import frame_count
+
+pytestmark = pytest.mark.slow
+ROOT = Path(__file__).parents[3]
+
+
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory):
+    """Building also validates, with Blender's own tool."""
+    out = tmp_path_factory.mktemp("dist")
+    subprocess.run([sys.executable, ROOT / "scripts" / "build_extension.py", "--out", out], check=True)
+    return next(out.glob("mien-*.zip"))
+
+
+@pytest.fixture(scope="module")
+def blender(archive, tmp_path_factory):
+    """Runs the application, offline, with the zip installed among settings of its own."""
+    runner = os.environ.get("MIEN_BLENDER")
+    if not runner:
+        pytest.skip("needs the Blender application: set MIEN_BLENDER (docs/testing.md)")
+    home = tmp_path_factory.mktemp("blender")
+    settings = {"BLENDER_USER_RESOURCES": str(home), "XDG_CONFIG_HOME": str(home), "MIEN_PRESETS": ""}
+
+    def run(*arguments, before=(), status=0):
+        done = subprocess.run(
+            [runner, *before, "blender", "--offline-mode", *arguments],
+            cwd=ROOT,
+            env=os.environ | settings,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=600,
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        assert "Traceback" not in done.stdout + done.stderr
+        return done
+
+    run("--command", "extension", "install-file", "--repo", "user_default", "--enable", archive)
+    return run
+
+
+def test_the_zip_holds_the_product_and_nothing_else(archive):
+    with zipfile.ZipFile(archive) as content:
+        names = content.namelist()
+        manifest = tomllib.loads(content.read("blender_manifest.toml").decode())
+    folders = "addon behavior motion operators panels presets properties scene study workflows"
+    assert {name.split("/")[0] for name in names} - {"wheels"} == {
+        *folders.split(),
+        *("__init__.py", "blender_manifest.toml", "LICENSE"),
+    }
+    assert "presets/data/poses/fist.json" in names and not [name for name in names if name.endswith(".pyc")]
+    wheels = [f"./{name}" for name in names if name.endswith(".whl")]
+    assert manifest.get("wheels", []) == wheels and all(name.endswith("-none-any.whl") for name in wheels)
+
+
+def test_the_code_keeps_the_extension_platforms_rules(archive):
+    """Relative imports only, no edits of the module path, and no pip."""
+    with zipfile.ZipFile(archive) as content:
+        sources = {name: content.read(name).decode() for name in content.namelist() if name.endswith(".py")}
+    for name, source in sources.items():
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
+                assert not re.match(r"(from|import) (mien|pip|ensurepip)\b", ast.unparse(node)), name
+        assert not re.search(r"sys\.path\b", source), name
+
+
+def test_the_command_renders_a_clip_and_keeps_its_exit_codes(blender, tmp_path):
+    animate = "--command", "mien", "animate", "hand", "--seconds", "0.2", "-o", tmp_path / "é.mp4"
+    blender(*animate, "--preset", "high-extraversion")
+    assert frame_count(tmp_path / "é.mp4") == 6
+    assert "Did you mean 'fist'" in blender(*animate, "--pose", "fisst", status=2).stderr
+
+
+def test_the_manuals_background_script_renders_a_clip(blender, tmp_path):
+    manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    script = next(code for code in re.findall(r"```python\n(.*?)```", manual, re.S) if "render_clip" in code)
+    start = f"import os, sys; os.chdir({str(tmp_path)!r})\n"
+    start += "assert 'numpy' not in sys.modules, 'enabling Mien loaded numpy, which makes it slow'\n"
+    start += "import pythonosc  # from the zip's wheel\n"
+    (tmp_path / "take.py").write_text(start + script, encoding="utf-8")
+    blender("--background", "--python-exit-code", "1", "--python", tmp_path / "take.py")
+    assert frame_count(tmp_path / "take.mp4") == 48
+
+
+def test_a_session_in_the_window(blender, tmp_path):
+    """Clicks on Add and Generate, a slider, undo, redo, reloading, rendering, Esc, disabling and enabling."""
+    done = blender(
+        *("--window-geometry", "0", "0", "900", "700"),
+        *("--python", Path(__file__).with_name("in_window.py"), "--", tmp_path),
+        before=shlex.split("xvfb-run -a -s '-screen 0 900x700x24'"),
+    )
+    assert done.stdout.count("Passed:") == 5
+    assert frame_count(tmp_path / "clip.mp4") == 6
+
+
+def test_the_guiding_game_in_the_window(blender, tmp_path):
+    """Dragging the user to the spot, keeping the game, tracking over OSC, Esc and undo."""
+    done = blender(
+        *("--window-geometry", "0", "0", "900", "700"),
+        *("--python", Path(__file__).with_name("in_window_game.py"), "--", tmp_path),
+        before=shlex.split("xvfb-run -a -s '-screen 0 900x700x24'"),
+    )
+    assert done.stdout.count("Passed:") == 4
+    assert "<pointing" in (tmp_path / "game.bml").read_text(encoding="utf-8")
+
+
+def test_sharing_presets_in_the_window_and_keeping_them_through_an_upgrade(blender, archive, tmp_path):
+    done = blender(
+        *("--window-geometry", "0", "0", "900", "700"),
+        *("--python", Path(__file__).with_name("in_window_presets.py"), "--", tmp_path),
+        before=shlex.split("xvfb-run -a -s '-screen 0 900x700x24'"),
+    )
+    assert done.stdout.count("Passed:") == 3
+    assert '"author": "Studio"' in (tmp_path / "pose-ours.json").read_text(encoding="utf-8")
+    blender("--command", "extension", "install-file", "--repo", "user_default", "--enable", archive)
+    assert "A glass is raised" in blender("--command", "mien", "preset", "show", "toast").stdout

@@ -1,0 +1,1 @@
+"""Running tasks in other Blender processes, on this machine or on a cluster."""
