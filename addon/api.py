@@ -24,7 +24,7 @@ def inspect(
     rig: File, *, side: Literal["left", "right"] | None = None, armature: str | None = None
 ) -> dict[str, Any]:
     """Which bone plays which joint, as `mien inspect --json` gives it. Replaces the open Blender file."""
-    from ..presets.format import choice
+    from ..presets.values import choice
     from ..workflows import inspecting
 
     choice(side or "left", "The side", ("left", "right"))
@@ -67,7 +67,7 @@ def animate(
     """
     from ..behavior.take import Take
     from ..motion.cues import PointCue
-    from ..presets.format import vector
+    from ..presets.values import vector
     from ..workflows.produce import produce
 
     take = Take(
@@ -124,7 +124,7 @@ def measure(
     armature: str | None = None,
 ) -> dict[str, float]:
     """What a rater could see of a rig, and its distance from another. Replaces the open Blender file."""
-    from ..presets.format import choice
+    from ..presets.values import choice
     from ..workflows.measuring import measure_file
 
     choice(side, "The side", ("left", "right", "both"))

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..motion.anatomy import Point
 from ..motion.cues import Cue, GazeCue, GestureCue, HeadCue
-from ..presets.errors import MienError, suggest
-from ..presets.files import DATA
+from ..presets.errors import MienError, missing_extra, suggest
+from ..presets.files import bundled_files, is_file
 from . import speech
 from .audio import voices
 from .audio.sound import Decoder
@@ -21,7 +21,6 @@ from .take import Take
 from .words.word import Word, ends_clause, sentences
 
 Caption = tuple[float, float, str]
-_STORIES: Final = DATA / "stories"
 _CAPTION_LETTERS: Final = 60
 _HANDOVER: Final = 1.0  # a speaker looks at the partner this long before yielding the turn
 _SHORTEST_LOOK: Final = 1.0
@@ -62,14 +61,14 @@ class Dialogue:
 
 
 def stories() -> list[str]:
-    return sorted(path.stem for path in _STORIES.glob("*.txt"))
+    return list(bundled_files("stories", ".txt"))
 
 
 def story_file(name: str | Path) -> Path:
     """A bundled story by its name, or a script file."""
-    if str(name).lower() in stories():
-        return _STORIES / f"{str(name).lower()}.txt"
-    if not Path(name).is_file():
+    if bundled := bundled_files("stories", ".txt").get(str(name).lower()):
+        return bundled
+    if not is_file(Path(name)):
         raise MienError(f"{name}: no such file or bundled story. {suggest(Path(name).stem, stories())}")
     return Path(name)
 
@@ -91,10 +90,7 @@ def direct_dialogue(
     cast = {who: role.take.voice for who, role in zip(speakers, roles, strict=True) if role.take.voice}
     if cast and not voices.available():
         cast = {}
-        warnings.append(
-            "The dialogue is silent, with captions, because voices need the 'speech' extra. "
-            'In Mien\'s source folder, run: pip install ".[speech]"'
-        )
+        warnings.append(f"The dialogue is silent, with captions. {missing_extra('A voice', 'speech')}")
     said = speech.timed(script, take, {} if take.audio or take.words else cast, decode, warnings)
     last = script.last_turn() or 0
     script = speech.with_gestures(said, take, last, warnings)

@@ -1,12 +1,12 @@
 """Mouth and brow cues for speech: one opening for each syllable, shaped by its spelling."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Final
 
 from ..motion.cues import FaceCue
 from ..motion.face.units import INNER_BROW, JAW_DROP, LIPS_PART, OUTER_BROW, PRESS, PUCKER, STRETCH
+from ..presets.text import in_ascii
 from .audio.prosody import Prosody
 from .words.word import Word, bare, syllables
 
@@ -38,7 +38,7 @@ def _brows(time: float, shown: float) -> FaceCue:
 
 def _word(word: Word) -> Iterator[FaceCue]:
     count = syllables(word.text)
-    latin = unicodedata.normalize("NFKD", bare(word.text)).encode("ascii", "ignore").decode()
+    latin = in_ascii(bare(word.text))
     spelled = [*_SYLLABLE.findall(latin), *[("", "")] * count][:count]
     step = min((word.end - word.start) / count, _LONGEST_SYLLABLE)
     for index, (onset, vowels) in enumerate(spelled):

@@ -11,7 +11,8 @@ import numpy as np
 
 from ..presets import store
 from ..presets.errors import MienError
-from ..presets.format import CATEGORIES, Preset, choice, number, table, vector
+from ..presets.format import CATEGORIES, Preset
+from ..presets.values import choice, number, table, vector
 from .anatomy import Array, Hands
 from .hand.library import shape_from
 

@@ -9,7 +9,8 @@ from typing import Any, Final
 from ..presets import store
 from ..presets.errors import MienError, suggest
 from ..presets.files import DATA
-from ..presets.format import Preset, number, table
+from ..presets.format import Preset
+from ..presets.values import number, table
 
 TRAITS: Final = ("extraversion", "stability", "agreeableness", "conscientiousness", "openness")
 SHAPES: Final = ("rest", "flat", "spread", "fist", "touching")

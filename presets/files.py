@@ -1,88 +1,103 @@
-"""Reading users' files as they really save them, and writing files whole or not at all."""
+"""Reading files and folders, and writing files whole or not at all."""
 
-import codecs
+import hashlib
 import json
 import os
-import re
-from collections.abc import Callable, Iterable, Iterator
+import stat
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Final
 
 from .errors import MienError
+from .text import decode, parse_json
 
 MEGABYTE: Final = 1 << 20
 DATA: Final = Path(__file__).parent / "data"
-# What people call a row that they add below a table.
-SUMMARY: Final = re.compile(
-    r"(grand )?(totals?|sum|means?|average|avg|median|sd|st ?dev|std|summe|gesamt|mittelwert|moyenne)\W*",
-    re.IGNORECASE,
-)
 
-# UTF-32 comes first because its little-endian mark starts with UTF-16's.
-_MARKS: Final = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+
+def unreadable(path: object, error: OSError) -> MienError:
+    fix = "Check its permissions" if isinstance(error, PermissionError) else "Check the path"
+    return MienError(f"{path}: cannot be read ({error.strerror or error}). {fix}.")
+
+
+def is_file(path: Path) -> bool:
+    """Unlike `Path.is_file`: a name too long for a file is none, and a closed folder is reported."""
+    try:
+        return stat.S_ISREG(path.stat().st_mode)
+    except PermissionError as error:
+        raise unreadable(path, error) from error
+    except (OSError, ValueError):
+        return False
 
 
 def read_bytes(path: Path, limit: int = 64 * MEGABYTE) -> bytes:
     """The file's content; a file of more than `limit` bytes is refused."""
     try:
         with path.open("rb") as file:
-            content = file.read(limit + 1)
+            size = os.fstat(file.fileno()).st_size
+            # A pipe has no size. Python sets aside as much memory as it is asked to read.
+            content = file.read(size or limit + 1) if size <= limit else b""
     except OSError as error:
-        raise MienError(f"{path}: cannot be read ({error.strerror}). Check the path.") from error
-    if len(content) > limit:
+        raise unreadable(path, error) from error
+    if max(size, len(content)) > limit:
         raise MienError(f"{path}: larger than the limit of {limit / MEGABYTE:g} MB. Split or shorten it.")
     return content
-
-
-def decode(content: bytes) -> str:
-    """Text in any Unicode encoding or Windows-1252, with every line end as a line feed."""
-    try:
-        text = content.decode(_encoding(content))
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def system_text(name: str) -> str:
-    """A file's name or a command's argument as real text, also where the locale could not decode it."""
-    return decode(os.fsencode(name)) if any("\udc80" <= letter <= "\udcff" for letter in name) else name
-
-
-def _encoding(content: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return encoding
-    even, odd = content[0:400:2].count(0), content[1:400:2].count(0)
-    if max(even, odd) > len(content[:400]) // 4:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8"
 
 
 def read_text(path: Path, limit: int = 64 * MEGABYTE) -> str:
     return decode(read_bytes(path, limit))
 
 
-def parse_json(text: str, origin: object, objects: Callable[[Any], Any] | None = None) -> Any:
-    """JSON from `text`; `origin` names where it came from in the error.
+def read_json(path: Path, limit: int = 64 * MEGABYTE) -> Any:
+    return parse_json(read_text(path, limit), path)
 
-    `objects` makes each object from its (key, value) pairs, in place of `dict`.
+
+def bundled_files(folder: str, suffix: str) -> dict[str, Path]:
+    """The files in one of Mien's data folders, by their names without `suffix`."""
+    return {path.stem: path for path in sorted((DATA / folder).glob(f"*{suffix}"))}
+
+
+def files_in(folder: Path, *, deep: bool = False) -> list[Path]:
+    """A folder's files, and with `deep` those of its folders. All that is hidden is passed over.
+
+    Unlike `Path.glob`, this never takes a folder that cannot be read for an empty one.
     """
+    found, pending = [], [folder]
     try:
-        return json.loads(text, object_pairs_hook=objects)
-    except json.JSONDecodeError as error:
-        raise MienError(
-            f"{origin}: not valid JSON at line {error.lineno}, column {error.colno} ({error.msg}). "
-            "Correct that place or save the file again."
-        ) from error
-    except (RecursionError, ValueError) as error:
-        raise MienError(f"{origin}: its JSON is nested too deeply or holds an endless number.") from error
+        while pending:
+            with os.scandir(pending.pop()) as entries:
+                for entry in (each for each in entries if not each.name.startswith(".")):
+                    if deep and entry.is_dir(follow_symlinks=False):
+                        pending.append(Path(entry))
+                    elif entry.is_file() or (entry.is_symlink() and not entry.is_dir()):
+                        found.append(Path(entry))  # a broken link too, so that reading it reports the loss
+    except OSError as error:
+        raise unreadable(error.filename or folder, error) from error
+    return sorted(found)
+
+
+def stamp(path: Path) -> tuple[int, ...]:
+    """What changes whenever the file's content or its permissions do."""
+    status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def sha256(path: Path) -> str:
+    """Of the file's content; empty if there is no such file."""
+    try:
+        return _sha256(path, stamp(path))
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+        return ""
+    except OSError as error:
+        raise unreadable(path, error) from error
+
+
+@lru_cache(maxsize=256)
+def _sha256(path: Path, _stamp: tuple[int, ...]) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _unwritable(path: Path, error: OSError) -> MienError:
@@ -93,7 +108,7 @@ def _unwritable(path: Path, error: OSError) -> MienError:
 
 def check_not_input(path: Path, inputs: Iterable[str | Path | None]) -> None:
     """Refuse to write over one of `inputs`, by whatever name. Those that are not files are passed over."""
-    if path.is_file() and any(each and os.path.isfile(each) and path.samefile(each) for each in inputs):  # noqa: PTH113
+    if is_file(path) and any(each and is_file(Path(each)) and path.samefile(each) for each in inputs):
         raise MienError(f"{path}: is also an input, and would be lost. Write under another name.")
 
 

@@ -1,17 +1,18 @@
 """The preset file: one versioned JSON object that is only ever read as data."""
 
 import json
-import math
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Final
 
-from .errors import MienError, suggest
-from .files import MEGABYTE, parse_json, read_text
+from .errors import MienError
+from .files import MEGABYTE, read_text
+from .text import TYPOGRAPHY, parse_json
+from .values import choice, shown, table
 
 FORMAT: Final = "mien-preset"
 VERSION: Final = 1
@@ -22,8 +23,6 @@ DEPTH_LIMIT: Final = 12
 # In characters. A name is short enough for a menu, and for an action in Blender.
 TEXT_LIMITS: Final = {"name": 60, "description": 2000, "author": 200, "license": 200, "source": 2000}
 _LINE: Final = 98
-# What mail, chat and word processors make of JSON's quotes, minus signs and spaces.
-_TYPOGRAPHY: Final = str.maketrans("“”„«»−\xa0\u202f", '"""""-  ', "\u200b\ufeff")
 # A comma after the last entry. Strings match too, and are put back, so that their commas stay.
 _LAST_COMMA: Final = re.compile(r'("(?:\\.|[^"\\])*+"?)|,(?=\s*[}\]])', re.DOTALL)
 
@@ -65,7 +64,7 @@ def _content(text: str, origin: object) -> Any:
     except MienError:
         # Pasted text may have words or a code fence round the object.
         inner = text[text.find("{") : text.rfind("}") + 1]
-        for repaired in (inner, inner.translate(_TYPOGRAPHY)):
+        for repaired in (inner, inner.translate(TYPOGRAPHY)):
             with suppress(MienError):
                 return parse_json(_LAST_COMMA.sub(r"\1", repaired), origin, _Pairs)
         raise
@@ -127,9 +126,9 @@ def parse(text: str, origin: object, path: Path | None = None) -> Preset:
         raise MienError(f'{origin}: not a Mien preset, which has "format": "{FORMAT}". Choose another file.')
     version = words.get("version")
     if type(version) is int and version > VERSION:
-        raise MienError(f"{origin}: a newer Mien wrote this preset (version {_shown(version)}). Update Mien.")
+        raise MienError(f"{origin}: a newer Mien wrote this preset (version {shown(version)}). Update Mien.")
     if version not in (VERSION, str(VERSION)) or version is True:
-        raise MienError(f'{origin}: the version is {_shown(version)}. Write "version": {VERSION}.')
+        raise MienError(f'{origin}: the version is {shown(version)}. Write "version": {VERSION}.')
     table(words, f"{origin}: the preset", ("$schema", "format", "version", "kind", *TEXT_LIMITS, "data"))
     kind = choice(words.get("kind"), f"{origin}: kind", KINDS)
     exact = _entries(written, origin)
@@ -160,42 +159,3 @@ def laid_out(value: Any, indent: str = "") -> str:
 
 def dumps(preset: Preset) -> str:
     return laid_out(preset.as_json()) + "\n"
-
-
-def _shown(value: object) -> str:
-    if value is None:
-        return "missing"
-    return f"{value:g}" if isinstance(value, float) and math.isfinite(value) else repr(value)[:40]
-
-
-def table(value: object, where: str, keys: Iterable[str] | None = None) -> dict[str, Any]:
-    """`value` as a JSON object, with none but the given `keys`."""
-    if not isinstance(value, dict):
-        raise MienError(f'{where} must be an object, such as {{"name": value}}.')
-    known = dict.fromkeys(value if keys is None else keys)
-    for key in value:
-        if key not in known:
-            raise MienError(f"{where} has an unknown entry {_shown(key)}. {suggest(key, known)}")
-    return value
-
-
-def number(value: object, where: str, low: float, high: float) -> float:
-    """`value` as a number from `low` to `high`."""
-    if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
-        quotes = ", without quotes" if isinstance(value, str) else ""
-        raise MienError(f"{where} is {_shown(value)}. Give a number from {low:g} to {high:g}{quotes}.")
-    return float(value)
-
-
-def vector(value: object, where: str, limit: float) -> tuple[float, float, float]:
-    if not isinstance(value, list | tuple) or len(value) != 3:
-        raise MienError(f"{where} must be three numbers, such as [0, 1, 0].")
-    x, y, z = (number(part, where, -limit, limit) for part in value)
-    return x, y, z
-
-
-def choice(value: object, where: str, choices: Iterable[str]) -> str:
-    known = list(choices)
-    if value not in known:
-        raise MienError(f"{where} is {_shown(value)}. {suggest(str(value), known)}")
-    return str(value)

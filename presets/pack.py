@@ -9,9 +9,10 @@ from typing import Final
 
 from . import format as preset_format
 from .errors import MienError
-from .files import MEGABYTE, decode, whole_file
+from .files import MEGABYTE, whole_file
 from .format import SIZE_LIMIT, Preset
 from .saving import file_name
+from .text import decode
 
 MOST_PRESETS: Final = 1000
 PACK_LIMIT: Final = 32 * MEGABYTE  # both zipped and unpacked

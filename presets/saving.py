@@ -2,7 +2,6 @@
 
 import os
 import re
-import unicodedata
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -15,6 +14,7 @@ from . import store
 from .errors import MienError
 from .files import whole_file
 from .format import KINDS, TEXT_LIMITS, Preset, dumps, key_of
+from .text import in_ascii
 
 Answer = Literal["keep-both", "replace", "skip"]
 ANSWERS: Final[tuple[Answer, ...]] = ("keep-both", "replace", "skip")
@@ -49,7 +49,7 @@ class Outcome:
 
 def file_name(preset: Preset, taken: Callable[[str], bool]) -> str:
     """A free name of small letters, digits and hyphens. The kind comes first, so none is a device's."""
-    plain = unicodedata.normalize("NFKD", preset.name).encode("ascii", "ignore").decode().lower()
+    plain = in_ascii(preset.name).lower()
     stem = "-".join([preset.kind, *re.findall(r"[a-z0-9]+", plain)])[:72]
     if not preset.name.isascii():  # or team mates who write in other letters would all pick one name
         stem += f"-{zlib.crc32(preset.name.encode()):08x}"

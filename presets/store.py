@@ -1,14 +1,12 @@
 """Where presets live: bundled with Mien, in the user's own folder, and in a team's shared folder."""
 
-import os
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
 from . import format as preset_format
 from .errors import MienError, suggest
-from .files import DATA
+from .files import bundled_files, files_in, is_file, stamp, unreadable
 from .folders import Folders
 from .format import Preset, key_of
 
@@ -18,7 +16,7 @@ folders = Folders.from_environment()
 
 @cache
 def bundled(kind: str) -> dict[str, Preset]:
-    presets = (preset_format.read(path) for path in sorted((DATA / f"{kind}s").glob("*.json")))
+    presets = map(preset_format.read, bundled_files(f"{kind}s", ".json").values())
     return {key_of(preset.name): preset for preset in presets}
 
 
@@ -30,24 +28,34 @@ def _read_unchanged(path: Path, _stamp: tuple[int, ...]) -> Preset | MienError:
         return error
 
 
-def files_in(folder: Path) -> list[Path]:
-    """The JSON files directly in a folder, without hidden ones. A folder that is away has none."""
-    try:
-        with os.scandir(folder) as entries:
-            found = [each.name for each in entries if each.name.lower().endswith(".json") and each.is_file()]
-    except OSError:
-        return []
-    return [folder / name for name in sorted(found, key=os.path.splitext) if not name.startswith(".")]
+def preset_files(folder: Path) -> list[Path]:
+    """The JSON files directly in a folder."""
+    found = [path for path in files_in(folder) if path.suffix.lower() == ".json"]
+    return sorted(found, key=lambda path: path.stem)
 
 
 def scan(places: Iterable[Path | None]) -> list[Preset | MienError]:
-    """The presets in these folders, and an error for each file that is not one."""
-    found = []
-    for path in (path for folder in places if folder for path in files_in(folder)):
-        with suppress(OSError):  # a team mate may have just removed it
-            status = path.stat()
-            found.append(_read_unchanged(path, (status.st_ino, status.st_mtime_ns, status.st_size)))
+    """The presets in these folders, and an error for each file or folder that gives none.
+
+    A folder that is not there is no error: it is made when first needed, or its drive is away.
+    """
+    found: list[Preset | MienError] = []
+    for folder in filter(None, places):
+        try:
+            found += filter(None, map(_stored, preset_files(folder)))
+        except MienError as error:
+            if not isinstance(error.__cause__, FileNotFoundError):
+                found.append(error)
     return found
+
+
+def _stored(path: Path) -> Preset | MienError | None:
+    try:
+        return _read_unchanged(path, stamp(path))
+    except FileNotFoundError:  # a team mate has just removed it
+        return None
+    except OSError as error:
+        return unreadable(path, error)
 
 
 def presets(kind: str) -> dict[str, Preset]:
@@ -82,7 +90,7 @@ def load(kind: str, name_or_file: str | Path) -> Preset:
     if isinstance(name_or_file, str) and path.suffix.lower() != ".json":
         if preset := find(kind, name_or_file):
             return preset
-        if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name too long for a file)
+        if not is_file(path):
             raise MienError(f"There is no {kind} '{name_or_file}'. {suggest(name_or_file, names(kind))}")
     preset = preset_format.read(path)
     if preset.kind != kind:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Final, TypeVar, get_origin
 
 from ..presets.errors import MienError
-from ..presets.files import parse_json, read_text, write_json
+from ..presets.files import is_file, read_json, write_json
 
 FILE: Final = "manifest.json"
 VERSION: Final = 1
@@ -60,10 +60,10 @@ def write(manifest: Manifest, folder: Path) -> None:
 
 def read(folder: Path) -> Manifest:
     """The manifest of the clips in `folder`, which may also be the path of the manifest itself."""
-    path = folder if folder.is_file() else folder / FILE
-    if not path.is_file():
+    path = folder if is_file(folder) else folder / FILE
+    if not is_file(path):
         raise MienError(f"{folder}: holds no {FILE}. Name the folder that 'mien render' wrote.")
-    data = parse_json(read_text(path), path)
+    data = read_json(path)
     if not isinstance(data, dict) or data.get("format") != _FORMAT:
         raise MienError(f"{path}: not a manifest of Mien's. Name the folder that 'mien render' wrote.")
     if data.get("version") != VERSION:

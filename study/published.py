@@ -1,11 +1,8 @@
 """What a replicated paper found, to show beside the new results."""
 
 from dataclasses import dataclass
-from typing import Any, Final
 
-from ..presets.files import DATA, parse_json, read_text
-
-_FOLDER: Final = DATA / "published"
+from ..presets.files import bundled_files, read_json
 
 
 @dataclass(frozen=True)
@@ -22,10 +19,9 @@ class Published:
 
 def names() -> list[str]:
     """The bundled studies whose papers have findings to compare with."""
-    return sorted(path.stem for path in _FOLDER.glob("*.json"))
+    return list(bundled_files("published", ".json"))
 
 
 def load(name: str) -> Published:
-    path = _FOLDER / f"{name}.json"
-    data: dict[str, Any] = parse_json(read_text(path), path)
+    data = read_json(bundled_files("published", ".json")[name])
     return Published(data["source"], data["findings"])

@@ -15,8 +15,8 @@ from ..behavior.take import Take
 from ..motion.anatomy import Point
 from ..presets.errors import MienError, suggest
 from ..presets.files import check_not_input, check_writable
-from ..presets.format import choice
 from ..presets.interrupts import interrupt_kept
+from ..presets.values import choice
 from ..scene import sound, timeline
 from ..scene.characters import catalog
 from ..scene.files.exporting import export

@@ -5,7 +5,7 @@ import math
 from dataclasses import fields
 from pathlib import Path
 
-from ...presets.files import system_text
+from ...presets.text import system_text
 from ...study.analysis.options import Options
 from ...workflows.analyze import analyze
 from ..output import note, show

@@ -1,7 +1,5 @@
 """A log of the user's position and height, as trackers and spreadsheets save it."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -13,7 +11,8 @@ import numpy as np
 from ...motion.anatomy import Array
 from ...motion.cues import Track
 from ...presets.errors import MienError
-from ...presets.files import MEGABYTE, SUMMARY, read_text
+from ...presets.files import MEGABYTE, read_text
+from ...presets.spreadsheet import SEPARATORS, Row, clock_seconds, decimal, filled_rows, is_summary, split
 from . import record
 from .floor import FARTHEST, HEIGHTS
 from .scenario import LONGEST_SECONDS
@@ -36,12 +35,8 @@ _HEADINGS: Final = {
     for name in names
     for unit, factor in (_SECONDS if role == "time" else _METRES).items()
 }
-_MISSING: Final = frozenset(("", "nan", "na", "n/a", "#n/a", "null", "none", "-", "—", "–"))
-_NUMBER: Final = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?")
-_CLOCK: Final = re.compile(r"(?:(\d{1,2}):)?(\d{1,3}):(\d\d(?:\.\d*)?)")
+_MISSING: Final = frozenset(("", "nan", "na", "n/a", "#n/a", "null", "none", "-", "—", "–", "−"))
 _VERSION: Final = re.compile(r"mien-game-log version (\d+)")
-
-_Row = tuple[int, list[str]]  # its line, and its cells
 
 
 class _Column(NamedTuple):
@@ -49,22 +44,9 @@ class _Column(NamedTuple):
     factor: float
 
 
-def _rows(text: str, separator: str, origin: object) -> Iterator[_Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    try:
-        for row in reader:
-            if any(cells := [cell.strip().casefold() for cell in row]):
-                yield reader.line_num, cells
-    except csv.Error as error:
-        raise MienError(
-            f"{origin}, line {reader.line_num}: not a table ({error}). Save it as CSV."
-        ) from error
-
-
 def _layout(cells: list[str], where: str) -> dict[str, _Column] | None:
-    found = [
-        (i, *known) for i, cell in enumerate(cells) if (known := _HEADINGS.get(re.sub(r"[\W_]", "", cell)))
-    ]
+    names = (re.sub(r"[\W_]", "", cell.casefold()) for cell in cells)
+    found = [(position, *_HEADINGS[name]) for position, name in enumerate(names) if name in _HEADINGS]
     columns = {role: _Column(position, factor) for position, role, factor in found}
     if not {"time", "x"} <= columns.keys() or not columns.keys() & {"y", "z"}:
         return None
@@ -81,10 +63,10 @@ def _layout(cells: list[str], where: str) -> dict[str, _Column] | None:
     return {role: columns[role] for role in ("time", "x", "y", "height") if role in columns}
 
 
-def _table(text: str, origin: object) -> tuple[dict[str, _Column], list[str], Iterator[_Row]]:
+def _table(text: str, origin: object) -> tuple[dict[str, _Column], list[str], Iterator[Row]]:
     """The columns, the header, and the rows beneath it."""
-    for separator in ",;\t| ":
-        rows = _rows(text, separator, origin)
+    for separator in SEPARATORS:
+        rows = filled_rows(split(text, separator), origin)
         for line, cells in islice(rows, _HEADER_WITHIN):
             if columns := _layout(cells, f"{origin}, line {line}"):
                 return columns, cells, rows
@@ -94,14 +76,14 @@ def _table(text: str, origin: object) -> tuple[dict[str, _Column], list[str], It
     )
 
 
-def _value(cell: str, role: str, where: str) -> float:
-    text = cell.replace("−", "-").replace(",", ".")
-    if _NUMBER.fullmatch(text):
-        return float(text)
-    if text in _MISSING:
+def _value(cell: str, role: str, factor: float, where: str) -> float:
+    """In seconds or metres; NaN where the tracker had none."""
+    if (number := decimal(cell)) is not None:
+        return number * factor
+    if cell.casefold() in _MISSING:
         return np.nan
-    if role == "time" and (clock := _CLOCK.fullmatch(text)):
-        return 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + float(clock[3])
+    if role == "time" and (seconds := clock_seconds(cell)) is not None:
+        return seconds
     raise MienError(f"{where}: {role} is '{cell[:40]}'. Give a plain number, with any unit in the header.")
 
 
@@ -111,13 +93,13 @@ def _samples(text: str, origin: object) -> Array:
     samples = []
     for line, cells in rows:
         first = next(filter(None, cells))
-        if cells == header or first.startswith(("#", "```")) or SUMMARY.fullmatch(first):
+        if cells == header or first.startswith(("#", "```")) or is_summary(cells):
             continue
         where = f"{origin}, line {line}"
         if any(cells[len(header) :]):
             raise MienError(f"{where}: has more cells than the header. With decimal commas, separate by ';'.")
         cells += [""] * len(header)
-        samples.append([line, *(_value(cells[at], role, where) * by for role, (at, by) in columns.items())])
+        samples.append([line, *(_value(cells[at], role, by, where) for role, (at, by) in columns.items())])
         if len(samples) > MOST_ROWS:
             raise MienError(f"{origin}: has more than the limit of {MOST_ROWS:,} rows. Split it.")
     return np.array(samples).reshape(-1, 1 + len(columns))

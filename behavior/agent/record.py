@@ -12,6 +12,7 @@ import numpy as np
 
 from ...motion.anatomy import Array
 from ...motion.cues import Cue, Track
+from ...presets.spreadsheet import guard
 from .emotion import Emotion
 from .floor import Floor, Position
 from .scenario import Scenario
@@ -82,6 +83,5 @@ class Record:
         began, state = dict(self.states), ""
         for row in self.samples.tolist():
             state = began.get(row[0], state)
-            # A spreadsheet would run a name such as =A1 as a formula.
-            writer.writerow((*row[:4], *(round(value, 4) for value in row[4:]), state.lstrip("=+-@ ")))
+            writer.writerow((*row[:4], *(round(value, 4) for value in row[4:]), guard(state)))
         return text.getvalue()

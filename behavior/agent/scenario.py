@@ -1,7 +1,6 @@
 """The scenario file: the goal, what pleases and upsets the character, and its states with their rules."""
 
 import re
-import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,8 +9,9 @@ from typing import Any, Final
 from ...motion import lexicon
 from ...presets import store
 from ...presets.errors import MienError, suggest
-from ...presets.files import DATA, MEGABYTE, read_text
-from ...presets.format import choice, number, table
+from ...presets.files import MEGABYTE, bundled_files, read_text
+from ...presets.text import parse_toml
+from ...presets.values import choice, number, table
 from . import conditions
 from .conditions import Condition
 from .emotion import Emotion
@@ -144,10 +144,7 @@ def _place(value: object, where: str) -> tuple[float, float]:
 
 
 def parse(text: str, origin: object) -> Scenario:
-    try:
-        content = tomllib.loads(text.translate(str.maketrans("“”„‘’\u00a0", '"""\'\' ')))
-    except (ValueError, RecursionError) as error:
-        raise MienError(f"{origin}: not valid TOML ({str(error)[:120]}). Correct that place.") from error
+    content = parse_toml(text, origin)
     if content.get("format") != FORMAT:
         raise MienError(f'{origin}: not a scenario, which has format = "{FORMAT}". Choose another file.')
     if str(content.get("version")) != str(VERSION):
@@ -183,7 +180,7 @@ def parse(text: str, origin: object) -> Scenario:
 
 def file_of(name_or_file: str | Path = DEFAULT) -> Path:
     """A bundled scenario's file by its name, or else that file."""
-    bundled = {path.stem: path for path in (DATA / "scenarios").glob("*.toml")}
+    bundled = bundled_files("scenarios", ".toml")
     path = bundled.get(str(name_or_file).lower()) or Path(name_or_file)
     if not path.suffix and len(path.parts) == 1:
         raise MienError(f"There is no bundled scenario '{path}'. {suggest(str(path), bundled)}")

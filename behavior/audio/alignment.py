@@ -1,13 +1,13 @@
 """Forced alignment of English speech to its transcript, with PocketSphinx."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from typing import Any, Final
 
 import numpy as np
 
 from ...presets.errors import MienError, missing_extra
+from ...presets.text import in_ascii
 from ..words.estimate import estimate
 from ..words.word import Word
 from .sound import Sound
@@ -94,7 +94,7 @@ def _spoken_parts(text: str) -> list[str]:
         kind = "ordinal" if found[2] else "year" if re.fullmatch(r"(1[1-9]|20)\d\d", found[1]) else "cardinal"
         return f" {num2words(int(digits), to=kind)} "
 
-    text = unicodedata.normalize("NFKD", text.replace("’", "'")).encode("ascii", "ignore").decode().lower()
+    text = in_ascii(text.replace("’", "'")).lower()
     text = re.sub(r"\$([\d,.]*\d)", r"\1 dollars", text).replace("%", " percent").replace("&", " and ")
     text = re.sub(r"(\d{1,9}(?:,\d{3}){0,3}(?:\.\d{1,6})?)(st|nd|rd|th)?", number, text)
     return re.findall(r"[a-z]+(?:'[a-z]+)*", text)

@@ -12,6 +12,7 @@ from typing import Any, Final
 import numpy as np
 
 from ...presets.errors import MienError, missing_extra
+from ...presets.files import files_in, is_file
 from ..words.word import Word, ends_sentence
 from .sound import Sound, mix, write_wav
 
@@ -96,10 +97,11 @@ def _files(name: str) -> tuple[Path, Path]:
     """The model and its settings."""
     folder = os.environ.get("MIEN_VOICES")
     local = [Path(name)] if name.endswith(".onnx") else []
-    local += [path for path in Path(folder).rglob("*.onnx") if path.stem == name] if folder else []
+    if folder and not local and os.path.lexists(folder):
+        local = [path for path in files_in(Path(folder), deep=True) if path.name == f"{name}.onnx"]
     if local:
         files = local[0], local[0].with_suffix(".onnx.json")
-        if missing := next((path for path in files if not path.is_file()), None):
+        if missing := next((path for path in files if not is_file(path)), None):
             raise MienError(f"{missing}: not found. A Piper voice is an .onnx file and its .onnx.json.")
         return files
     parts = _NAME.fullmatch(name)

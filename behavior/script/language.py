@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Final
 
 from ...presets.errors import MienError, suggest
-from ...presets.files import DATA, MEGABYTE, parse_json, read_text
+from ...presets.files import MEGABYTE, bundled_files, read_json
 from ..words.word import bare
 
 VERSION: Final = 1
-_FOLDER: Final = DATA / "languages"
 _LEAST_SHARE: Final = 0.2  # of function words, in a text of that language; running English has about half
 _TOO_SHORT_TO_TELL: Final = 8
 
@@ -36,13 +35,13 @@ class Language:
 
 def load_language(name: str) -> Language:
     """A bundled language by its code, or a rules file."""
-    bundled = {path.stem: path for path in _FOLDER.glob("*.json")}
+    bundled = bundled_files("languages", ".json")
     if name not in bundled and not name.lower().endswith(".json"):
         raise MienError(
             f"There are no rules for language '{name}'. {suggest(name, bundled)} Or give a .json file."
         )
     path = bundled.get(name, Path(name))
-    data = parse_json(read_text(path, 4 * MEGABYTE), path)
+    data = read_json(path, 4 * MEGABYTE)
     try:
         if data["version"] != VERSION:
             raise MienError(f"{path}: rules of version {data['version']}; this Mien reads version {VERSION}.")
@@ -68,6 +67,6 @@ def detect_language(texts: Sequence[str]) -> Language:
     def share(language: Language) -> float:
         return sum(word in language.function_words for word in words) / max(1, len(words))
 
-    best = max((load_language(path.stem) for path in sorted(_FOLDER.glob("*.json"))), key=share)
+    best = max(map(load_language, bundled_files("languages", ".json")), key=share)
     brief = len(words) < _TOO_SHORT_TO_TELL and all(word.isascii() for word in words)
     return best if brief or share(best) >= _LEAST_SHARE else Language()

@@ -1,13 +1,14 @@
 """What every timing format comes down to: labelled spans, perhaps by several speakers."""
 
-import math
 import re
 from dataclasses import dataclass
+from typing import Final
 
 from ...presets.errors import MienError
-from .word import LONGEST_SECONDS
+from ...presets.spreadsheet import clock_seconds, decimal
+from .word import LONGEST_SECONDS, MOST_WORDS
 
-_CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):(\d{1,2}(?:[.,]\d*)?)")
+MOST_ROWS: Final = 6 * MOST_WORDS  # phones may have rows of their own
 
 
 @dataclass(frozen=True)
@@ -19,21 +20,16 @@ class Label:
     single: bool = False  # known to be one word, even if it holds a space
 
 
-def seconds(value: object, where: str) -> float:
-    """A time written as a number, with a decimal comma, with a unit, or as h:mm:ss.fff."""
-    text = re.sub(r"\s", "", str(value)).replace("−", "-")
-    try:
-        if clock := _CLOCK.fullmatch(text):
-            time = int(clock[1] or 0) * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
-        elif text.endswith("ms"):
-            time = float(text.removesuffix("ms").replace(",", ".")) / 1000
-        else:
-            time = float(text.removesuffix("s").replace(",", "."))
-    except ValueError:
-        time = math.nan
-    if not math.isfinite(time):
-        raise MienError(f"{where}: '{str(value)[:40]}' is not a time. Write seconds, such as 1.25.")
-    return time + 0.0  # Praat may write -0
+def seconds(value: object, where: str, per_second: int = 1) -> float:
+    """A time written as h:mm:ss.fff, with a unit, or as a plain number of which `per_second` make one."""
+    text = re.sub(r"\s", "", str(value))
+    if text.endswith("s"):
+        text, per_second = (text[:-2], 1000) if text.endswith("ms") else (text[:-1], 1)
+    if (number := decimal(text)) is not None:
+        return number / per_second + 0.0  # Praat may write -0
+    if (clock := clock_seconds(text)) is not None:
+        return clock
+    raise MienError(f"{where}: '{str(value)[:40]}' is not a time. Write seconds, such as 1.25.")
 
 
 def checked(label: Label, where: str) -> Label:

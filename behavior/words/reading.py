@@ -9,8 +9,9 @@ from ...presets.errors import MienError, suggest
 from ...presets.files import MEGABYTE, read_text
 from .estimate import spread
 from .labels import Label
+from .records import read_records
 from .subtitles import looks_like_subtitles, read_subtitles
-from .tables import read_csv, read_json
+from .tables import read_table
 from .textgrid import read_textgrid
 from .word import MOST_WORDS, Word, bare, split_words, too_many_words
 
@@ -109,5 +110,5 @@ def _labels(text: str, origin: str) -> list[Label]:
     if not _JSON.match(head) and looks_like_subtitles(text):
         return read_subtitles(text, origin)
     if _JSON.search(head):  # also below a stray line, which the JSON reader then points out
-        return read_json(text, origin)
-    return read_csv(text, origin)
+        return read_records(text, origin)
+    return read_table(text, origin)

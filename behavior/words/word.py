@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Final
 
 from ...presets.errors import MienError
+from ...presets.text import in_ascii
 
 LONGEST_SECONDS: Final = 6 * 3600.0
 MOST_WORDS: Final = 50_000
@@ -71,7 +72,7 @@ def syllables(text: str) -> int:
     """A rough count for any script: vowel groups, digits, and letters that are syllables themselves."""
     word = bare(text)
     wide = sum(unicodedata.east_asian_width(letter) == "W" for letter in word)
-    latin = unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode()
+    latin = in_ascii(word)
     vowels = len(re.findall(r"[aeiouy]+", re.sub(r"(?<=[aeiouy][^aeiouytdl])e[sd]?$", "", latin)))
     digits = sum(letter.isdigit() for letter in word)
     others = max(0, len(word) - wide - len(latin))

@@ -7,7 +7,8 @@ import numpy as np
 
 from ...presets import store
 from ...presets.errors import MienError
-from ...presets.format import Preset, choice, number, table
+from ...presets.format import Preset
+from ...presets.values import choice, number, table
 from ..anatomy import FINGERS, Array
 from . import model
 

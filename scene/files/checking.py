@@ -7,7 +7,8 @@ from typing import Final
 from urllib.parse import unquote
 
 from ...presets.errors import MienError
-from ...presets.files import MEGABYTE, decode, parse_json, read_text
+from ...presets.files import MEGABYTE, read_text
+from ...presets.text import decode, parse_json
 
 LARGEST_FILE: Final = 4096 * MEGABYTE
 LARGEST_TEXT: Final = 512 * MEGABYTE

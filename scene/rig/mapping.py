@@ -12,7 +12,7 @@ from ...motion.rig import mapformat
 from ...motion.rig.bonemap import BoneMap
 from ...motion.rig.detect import detect
 from ...presets.errors import MienError
-from ...presets.files import parse_json
+from ...presets.text import parse_json
 from . import notes
 from .reading import skeleton
 

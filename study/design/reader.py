@@ -1,33 +1,29 @@
 """Reading a study file."""
 
 import json
-import re
-import tomllib
 from pathlib import Path
 from typing import Any, Final
 
 from ...presets.errors import MienError, suggest
-from ...presets.files import MEGABYTE, read_text, write_text
+from ...presets.files import MEGABYTE, bundled_files, is_file, read_text, write_text
+from ...presets.text import parse_toml
 from . import factors, values
 from .model import ENGINES, Cell, Shot, Study
 from .values import BUNDLED, Place
 
 VERSION: Final = 1
 _KEYS: Final = ("version", "name", "title", "size", "fps", "engine", "survey", "experiments")
-# What word processors and web pages put in place of the characters that TOML needs.
-_TYPOGRAPHY: Final = str.maketrans("“”„‘’−–\u00a0", '"""\'\'-- ')
-_FENCE: Final = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # around text that was copied from Markdown
 
 
 def bundled() -> list[str]:
-    return sorted(path.stem for path in BUNDLED.glob("*.toml"))
+    return list(bundled_files("studies", ".toml"))
 
 
 def locate(source: str | Path) -> Path:
     """The file that `source` names: itself, a folder's study.toml, or a bundled study."""
     path = Path(source)
     for candidate in (path, path / "study.toml"):
-        if candidate.is_file():
+        if is_file(candidate):
             return candidate
     for name in bundled():
         if values.key_of(name) == values.key_of(str(source)):
@@ -65,19 +61,7 @@ def load(source: str | Path) -> Study:
 def _parse(path: Path) -> dict[str, Any]:
     if path.suffix.lower() in (".glb", ".gltf", ".vrm", ".fbx", ".bvh"):
         raise MienError(f"{path}: not a study or a .blend. To film a rig, run: mien animate RIG -o clip.mp4")
-    text = read_text(path, MEGABYTE)
-    try:
-        try:
-            table = tomllib.loads(text)
-        except tomllib.TOMLDecodeError:
-            table = tomllib.loads(_FENCE.sub("", text.translate(_TYPOGRAPHY)))
-    except tomllib.TOMLDecodeError as error:
-        raise MienError(
-            f"{path}: not valid TOML: {error}. Put text in quotes, write true and false in lower case, "
-            "and use / in paths and a point in numbers."
-        ) from error
-    except (RecursionError, ValueError) as error:
-        raise MienError(f"{path}: is nested too deeply or holds an endless number. Simplify it.") from error
+    table = parse_toml(read_text(path, MEGABYTE), path)
     if not table:
         raise MienError(f"{path}: is empty. Name a character and [factors], as the manual shows.")
     return table

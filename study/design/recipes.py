@@ -12,8 +12,7 @@ from ... import __version__
 from ...behavior.audio import voices
 from ...behavior.take import Take
 from ...presets import store
-from ...presets.errors import MienError
-from ...presets.files import DATA
+from ...presets.files import DATA, sha256
 from .model import Shot
 
 _PRESET_KINDS: Final = {"preset": "style", "pose": "pose", "motion": "motion", "posture": "posture"}
@@ -24,23 +23,6 @@ def digest(value: object) -> str:
     """A fingerprint of JSON values, in which a path stands for its file's content."""
     text = json.dumps(value, sort_keys=True, default=lambda v: sha256(v) if isinstance(v, Path) else str(v))
     return hashlib.sha256(text.encode()).hexdigest()[:32]
-
-
-def sha256(path: Path) -> str:
-    """Of the file's content; empty if there is no such file."""
-    try:
-        status = path.stat()
-        return _sha256(path, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
-        return ""
-    except OSError as error:
-        raise MienError(f"{path}: cannot be read ({error.strerror}). Check its permissions.") from error
-
-
-@lru_cache(maxsize=256)
-def _sha256(path: Path, _stamp: tuple[int, ...]) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @cache

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from ...presets.errors import MienError, suggest
-from ...presets.files import DATA
+from ...presets.files import DATA, is_file
 
 BUNDLED: Final = DATA / "studies"
 
@@ -112,9 +112,9 @@ def file(value: object, place: Place) -> Path:
     try:
         # A copy of a bundled study still finds that study's files.
         for folder in (place.file.parent, BUNDLED):
-            if (path := folder / Path(name.replace("\\", "/")).expanduser()).is_file():
+            if is_file(path := folder / Path(name.replace("\\", "/")).expanduser()):
                 return path.resolve()
-    except (OSError, RuntimeError):  # a name too long for the system, or an unknown ~user
+    except RuntimeError:  # an unknown ~user
         pass
     raise place.error(f"there is no file '{name}'. Paths start from the study file's folder.")
 

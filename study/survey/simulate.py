@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Final
 
 from ...presets.errors import MienError, suggest
+from ...presets.spreadsheet import to_csv
 from .. import tipi
-from ..spreadsheet import to_csv
 from .plan import VERSION, Page, Plan
 from .settings import Question
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from ...presets.errors import MienError
-from ...presets.files import whole_file, write_text
+from ...presets.files import sha256, whole_file, write_text
 from .. import manifest
 from .plan import VERSION, Plan
 from .settings import Question
@@ -40,13 +40,10 @@ def write_site(plan: Plan, clips: Path, out: Path) -> None:
             stale.unlink()
 
 
-def _check(path: Path, sha256: str) -> None:
-    try:
-        with path.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise MienError(f"{path}: cannot be read ({error.strerror}). Run 'mien render' again.") from error
-    if sha256 and digest != sha256:
+def _check(path: Path, expected: str) -> None:
+    if not (found := sha256(path)):
+        raise MienError(f"{path}: is missing. Run 'mien render' again.")
+    if expected and found != expected:
         raise MienError(f"{path}: is not the clip that the manifest describes. Run 'mien render' again.")
 
 

@@ -19,7 +19,7 @@ from ...motion.plan.strokes import Manner, sampled
 from ...motion.rig.body import Body
 from ...presets import store
 from ...presets.errors import MienError
-from ...presets.format import number
+from ...presets.values import number
 from ...scene.puppet import Puppet
 from ...scene.rig import binding, controls
 from ..steps import planning

@@ -15,7 +15,7 @@ from ...behavior.agent.scenario import LONGEST_SECONDS, Scenario
 from ...behavior.agent.users import SIMULATED, Replay, Simulated, User
 from ...behavior.take import Take
 from ...presets.files import check_not_input, check_writable
-from ...presets.format import choice
+from ...presets.values import choice
 from ...scene.files.importing import open_rig
 from ...scene.render import clip
 from ...scene.render.camera import framing

@@ -8,8 +8,9 @@ from typing import Any
 from ...presets import format as preset_format
 from ...presets import pack, store
 from ...presets.errors import MienError, suggest
-from ...presets.files import decode, read_bytes, write_text
+from ...presets.files import read_bytes, write_text
 from ...presets.format import KINDS, Preset, key_of
+from ...presets.text import decode
 from .checking import portable
 
 
@@ -20,7 +21,7 @@ def new(kind: str, name: str, data: dict[str, Any], **credits: str) -> Preset:
 
 def _in_path(path: Path) -> list[Preset]:
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name too long for a file)
-        files = store.files_in(path)
+        files = store.preset_files(path)
         pack.check_limits(path, [file.stat().st_size for file in files])
         return [preset_format.read(file) for file in files]
     content = read_bytes(path, pack.PACK_LIMIT)

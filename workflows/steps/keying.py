@@ -11,7 +11,7 @@ from ...motion.anatomy import Array, Side, sides_of
 from ...motion.lexicon import ARM_CM
 from ...motion.rig.body import Body
 from ...motion.solve.pose import BoneMotion, Pose
-from ...presets.format import number
+from ...presets.values import number
 from ...scene.rig import controls, existing, keys
 from ...scene.rig.nla import layer, ranges
 from ...scene.rig.nla.ranges import Mask

@@ -21,7 +21,7 @@ from ...motion.plan.strokes import Manner, sampled
 from ...motion.rig.body import Body
 from ...motion.rig.transform import STILL, Move
 from ...presets.errors import MienError
-from ...presets.format import choice, number
+from ...presets.values import choice, number
 from ...scene.rig import existing
 
 LONGEST_SECONDS: Final = 3600.0

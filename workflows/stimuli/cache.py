@@ -10,7 +10,7 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from ...presets.files import whole_file, write_text
+from ...presets.files import sha256, whole_file, write_text
 from ...study.design import recipes
 from .tasks import Scouting
 
@@ -36,7 +36,7 @@ class Cache:
     def scouting(self, key: str) -> Scouting | None:
         with suppress(*_UNREADABLE):
             found = Scouting(**self._read(key))
-            if all(recipes.sha256(Path(name)) == checksum for name, checksum in found.linked.items()):
+            if all(sha256(Path(name)) == checksum for name, checksum in found.linked.items()):
                 return found
         return None
 

@@ -13,6 +13,7 @@ import bpy
 import numpy as np
 
 from ...presets.errors import MienError
+from ...presets.files import sha256
 from ...scene import compat
 from ...scene.files.timing import frame_rate
 from ...scene.render import clip, pictures
@@ -54,7 +55,7 @@ def scout(shot: Shot, folder: Path, _report: Report) -> Scouting:
             for seen, each in zip(extents, cameras, strict=True):
                 seen.append(framing.extent(staged.armatures, each))
     files = bpy.utils.blend_paths(absolute=True) if isinstance(shot.character, Path) else []
-    linked = {name: recipes.sha256(Path(name)) for name in files if Path(name) != staged.audio}
+    linked = {name: sha256(Path(name)) for name in files if Path(name) != staged.audio}
     return Scouting(
         extents, len(_frames()), frame_rate(_scene()), recipes.digest(content), linked, staged.warnings
     )

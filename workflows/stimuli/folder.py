@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Final
 
 from ...presets.errors import MienError
-from ...presets.files import check_writable, whole_file, write_text
+from ...presets.files import check_writable, sha256, whole_file, write_text
 from ...study import manifest
 from ...study.check import manipulation_check
 from ...study.design import factors, recipes
@@ -57,10 +57,10 @@ class Folder:
         if receipt is None:
             return
         own, original = self._out / _file(entry), self._out / Path(receipt.file).name
-        if recipes.sha256(own) == receipt.sha256:
+        if sha256(own) == receipt.sha256:
             self._present[entry.cell.name] = receipt
             self._sources[entry.recipe] = own, receipt
-        elif entry.recipe not in self._sources and recipes.sha256(original) == receipt.sha256:
+        elif entry.recipe not in self._sources and sha256(original) == receipt.sha256:
             self._sources[entry.recipe] = original, receipt
 
     def has(self, entry: Entry) -> bool:
@@ -74,7 +74,7 @@ class Folder:
         if not self.can_copy(entry):
             return False
         source, receipt = self._sources[entry.recipe]
-        if recipes.sha256(source) != receipt.sha256:  # since overwritten by the clip that now has its name
+        if sha256(source) != receipt.sha256:  # since overwritten by the clip that now has its name
             return False
         with whole_file(self._out / _file(entry)) as partial:
             shutil.copyfile(source, partial)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Final
 
-from ....presets.files import DATA, parse_json, read_text
+from ....presets.files import bundled_files, read_json
 from ...anatomy import DIGITS, SIDES, Side
 
 # Of several roles in one name the first wins: LeftHandIndex1 is a finger and IndexToe1 is a toe.
@@ -32,7 +32,7 @@ class Hint:
 
 @cache
 def conventions() -> tuple[dict[str, Any], ...]:
-    return tuple(parse_json(read_text(path), path) for path in sorted((DATA / "rigs").glob("*.json")))
+    return tuple(map(read_json, bundled_files("rigs", ".json").values()))
 
 
 @cache

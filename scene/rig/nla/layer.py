@@ -14,7 +14,7 @@ import bpy
 import numpy as np
 
 from ....presets.errors import MienError
-from ....presets.files import parse_json
+from ....presets.text import parse_json
 from ... import compat
 from .. import keys, notes
 from ..keys import Address, Curve

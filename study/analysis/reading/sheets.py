@@ -5,10 +5,8 @@ import io
 import json
 import re
 import statistics
-import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -17,15 +15,11 @@ from typing import Any, Final
 import openpyxl
 
 from ....presets.errors import MienError
-from ....presets.files import MEGABYTE, decode, parse_json, read_bytes
-from ...spreadsheet import unguard
+from ....presets.files import MEGABYTE, read_bytes
+from ....presets.spreadsheet import SEPARATORS, Row, clean, filled_rows, split
+from ....presets.text import decode, parse_json
 
 MAX_CELLS: Final = 10_000_000
-_SEPARATORS: Final = "\t;,| "  # in order of preference
-# Invisible marks go, and a no-break space and the full-width digits of East Asian keyboards become plain.
-_PLAIN: Final = str.maketrans("\xa0０１２３４５６７８９．－", " 0123456789.-", "\ufeff\u200b\u200e\u200f\x1a")
-
-Row = tuple[int, list[str]]  # the row's number as a spreadsheet shows it, and its cells
 
 
 @dataclass(frozen=True)
@@ -45,11 +39,9 @@ def read_sheet(path: Path) -> Sheet:
         raise MienError(f"{path}: not a table of text. Save it as .csv, .xlsx or .json.")
     if re.match(r'\s*(\[\s*[\[{\]]|\{\s*["}])', text) or path.suffix.lower() == ".json":
         return _records(text, path)
-    try:
-        separator, text = _separator(text)
-        rows = list(enumerate(_split(text, separator), start=1))
-    except csv.Error as error:
-        raise MienError(f"{path}: not readable as CSV ({error}). Look for an unclosed quote.") from error
+    _check_size(text.count("\n") + max(map(text.count, SEPARATORS[:-1])), path)  # before any is split off
+    separator, text = _separator(text)
+    rows = list(filled_rows(split(text, separator), path))
     if rows and text.count('"') % 2 and "\n" in "".join(rows[-1][1][-1:]):
         raise MienError(f"{path}, row {rows[-1][0]}: a quote is never closed. Close it, or export again.")
     return _with_header(rows, path, separator)
@@ -60,10 +52,6 @@ def natural(name: str) -> list[Any]:
     return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d{1,9})", name))]
 
 
-def _split(text: str, separator: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-
-
 def _separator(text: str) -> tuple[str, str]:
     """The separator that cuts the most rows to one width, and the text without Excel's `sep=` line."""
     if declared := re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.IGNORECASE):
@@ -71,32 +59,21 @@ def _separator(text: str) -> tuple[str, str]:
 
     def agreement(separator: str) -> int:
         try:
-            widths = Counter(len(row) for row in islice(_split(text, separator), 200) if len(row) > 1)
+            widths = Counter(len(row) for row in islice(split(text, separator), 200) if len(row) > 1)
         except csv.Error:
             return 0
         return max(widths.values(), default=0)
 
-    best = max(_SEPARATORS[:-1], key=agreement)
+    best = max(SEPARATORS[:-1], key=agreement)
     if not agreement(best) and agreement(" ") >= len(text.strip().split("\n", 199)):
         return " ", text
     return best, text
 
 
-def _clean(cell: str) -> str:
-    if not cell.isascii() or "\x1a" in cell:
-        cell = unicodedata.normalize("NFC", cell).translate(_PLAIN)
-    cell = cell.strip()
-    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else unguard(cell)
-
-
-def _with_header(numbered: Iterable[Row], path: Path, separator: str = "") -> Sheet:
-    rows = []
-    for number, raw in numbered:
-        cells = [_clean(cell) for cell in raw]
-        while cells and not cells[-1]:
+def _with_header(rows: list[Row], path: Path, separator: str = "") -> Sheet:
+    for _, cells in rows:
+        while not cells[-1]:
             cells.pop()
-        if cells:
-            rows.append((number, cells))
     if len(rows) < 2:
         raise MienError(f"{path}: holds no ratings. It needs a row of column names and rows below it.")
     start = _header_row(rows)
@@ -140,12 +117,12 @@ def _workbook(content: bytes, path: Path) -> list[Row]:
         for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
             sheet.reset_dimensions()
             rows, size = [], 0
-            for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
+            for values in sheet.iter_rows(values_only=True):
                 size += len(values) + 1
                 _check_size(size, path)
-                rows.append((number, [_text(value) for value in values]))
-            if sum(sum(map(bool, cells)) > 1 for _, cells in rows) > 1:
-                return rows
+                rows.append([_text(value) for value in values])
+            if sum(sum(map(bool, cells)) > 1 for cells in rows) > 1:
+                return list(filled_rows(rows, path))
     except MienError:
         raise
     except Exception as error:  # zipfile, zlib and openpyxl each raise several kinds for a damaged file
@@ -179,8 +156,8 @@ def _records(text: str, path: Path) -> Sheet:
     if not header:
         raise MienError(f"{path}: holds no ratings. Check that the export finished.")
     _check_size(len(records) * len(header), path)
-    rows = [[_clean(_text(record.get(name))) for name in header] for record in records]
-    return Sheet([_clean(name) for name in header], list(enumerate(rows, start=1)))
+    rows = [[clean(_text(record.get(name))) for name in header] for record in records]
+    return Sheet([clean(name) for name in header], list(enumerate(rows, start=1)))
 
 
 def _documents(text: str, path: Path) -> list[Any]:

@@ -1,6 +1,7 @@
 """Ratings files joined into one table of text."""
 
 import fnmatch
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -11,7 +12,9 @@ from typing import Final
 import pandas as pd
 
 from ....presets.errors import MienError, suggest
-from ....presets.files import SUMMARY, system_text
+from ....presets.files import files_in
+from ....presets.spreadsheet import is_summary
+from ....presets.text import system_text
 from ..dataset import PARTICIPANT, SIMULATED, SOURCE, STATUS, Exclusion, Log
 from .sheets import MAX_CELLS, Sheet, read_sheet
 
@@ -106,12 +109,12 @@ def _files(paths: Sequence[Path]) -> list[Path]:
     files = []
     for path in paths:
         found = [path]
-        if path.is_dir():
+        if os.path.isdir(path):  # noqa: PTH112 (reading it says what is wrong with it)
             found = [
                 file
-                for file in sorted(path.rglob("*"))
+                for file in files_in(path, deep=True)
                 if file.suffix.lower() in _SUFFIXES
-                and not file.name.startswith((".", "~$"))
+                and not file.name.startswith("~$")  # Excel's mark that a file is open
                 and file.name != "metadata.json"  # JATOS describes its export there
             ]
         if not found:
@@ -136,7 +139,7 @@ def _frame(sheet: Sheet, header: list[str], file: str, log: Log) -> pd.DataFrame
     rows = list(sheet.rows)
     skipped = dict.fromkeys(sheet.above, "a title above the column names")
     firsts = Counter(next(filter(None, cells), "") for _, cells in rows)
-    while rows and SUMMARY.fullmatch(first := next(filter(None, rows[-1][1]), "")) and firsts[first] == 1:
+    while rows and is_summary(last := rows[-1][1]) and firsts[next(filter(None, last))] == 1:
         skipped[rows.pop()[0]] = "a summary below the table"
     log.exclusions += [Exclusion(f"{file}, row {number}", "", why) for number, why in skipped.items()]
     # Files that were pasted together repeat their header.

@@ -1,6 +1,6 @@
 """An R script that repeats the analysis."""
 
-from ...spreadsheet import guard
+from ....presets.spreadsheet import guard
 from ..dataset import PREFERENCE
 from ..results import Analysis
 from ..stats.tukey import MAX_LEVELS

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from mien.presets.errors import MienError
+from mien.presets.spreadsheet import to_csv
 from mien.study import tipi
 from mien.study.analysis.reading import sheets
-from mien.study.spreadsheet import to_csv
 from support.ratings import effects, measures, outcome, reasons
 from support.surveys import rendered
 
