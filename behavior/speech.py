@@ -145,10 +145,10 @@ def with_gestures(speech: Speech, take: Take, adapting: int | None, warnings: li
     if not texts and speech.prosody:
         if not speech.prosody.phrases:
             warnings.append(f"No speech was found in {take.audio}, so it gives no gestures.")
-        return rules.from_accents(speech.prosody, take.seed, take.side, take.adapted)
+        return rules.from_accents(speech.prosody, seed=take.seed, side=take.side, adapted=take.adapted)
     language = load_language(take.language) if take.language else detect_language(texts)
     if language == Language():
         warnings.append("There are no rules for this text's language, so gestures follow its rhythm only.")
     if take.script:
         warnings.append(f"{take.script} marks no gestures, so they were chosen from its words.")
-    return rules.annotate(script, speech.spoken, language, take.seed, take.side, adapting)
+    return rules.annotate(script, speech.spoken, language, seed=take.seed, side=take.side, adapting=adapting)

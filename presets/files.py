@@ -114,17 +114,33 @@ def check_not_input(path: Path, inputs: Iterable[str | Path | None]) -> None:
 
 def check_writable(path: Path) -> Path:
     """Make sure that `path` can be written. Returns a free hidden path beside it, with its suffix."""
-    partial = path.parent / f".partial-{os.urandom(4).hex()}{path.suffix}"
     try:
         if path.is_dir():
             raise MienError(f"{path}: this is a folder. Give a file's name.")
         for file in filter(Path.is_file, path.parents):
             raise MienError(f"{path}: cannot be written, as {file} is a file. Choose another folder.")
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial.touch()
-        partial.unlink()
+        return _probe(path.parent, path.suffix)
     except OSError as error:
         raise _unwritable(path, error) from error
+
+
+def check_folder(folder: Path) -> None:
+    """Make sure that files can be written into `folder`, without making it."""
+    nearest = next(each for each in (folder, *folder.absolute().parents) if os.path.lexists(each))
+    if is_file(nearest):
+        raise MienError(f"{folder}: cannot be written, as {nearest} is a file. Choose another folder.")
+    try:
+        _probe(nearest, "")
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+
+
+def _probe(folder: Path, suffix: str) -> Path:
+    """A free hidden path in `folder`, at which a file could just be made."""
+    partial = folder / f".partial-{os.urandom(4).hex()}{suffix}"
+    partial.touch()
+    partial.unlink()
     return partial
 
 

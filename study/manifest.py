@@ -3,7 +3,7 @@
 import dataclasses
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Final, TypeVar, get_origin
+from typing import Any, Final, TypeVar, get_args, get_origin
 
 from ..presets.errors import MienError
 from ..presets.files import is_file, read_json, write_json
@@ -83,13 +83,21 @@ def _record(kind: type[_Record], data: object, path: Path) -> _Record:
     values = {}
     for spec in dataclasses.fields(kind):
         if spec.name in data:
-            expected: Any = (int, float) if spec.type is float else get_origin(spec.type) or spec.type
-            if not isinstance(data[spec.name], expected):
+            if not _is_a(data[spec.name], spec.type):
                 raise _damaged(path, f"'{spec.name}' has the wrong type")
             values[spec.name] = data[spec.name]
         elif spec.default is dataclasses.MISSING and spec.default_factory is dataclasses.MISSING:
             raise _damaged(path, f"'{spec.name}' is missing")
     return kind(**values)
+
+
+def _is_a(value: object, kind: Any) -> bool:
+    if kind in (Any, Clip):  # a clip is checked as a record of its own
+        return True
+    if not isinstance(value, (int, float) if kind is float else get_origin(kind) or kind):
+        return False
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return all(_is_a(item, get_args(kind)[-1]) for item in items)
 
 
 def _damaged(path: Path, cause: str) -> MienError:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Final
 
 from ..presets.errors import MienError, missing_extra
+from ..presets.files import check_folder
 from ..study import manifest
 from ..study.analysis.options import Options
 
@@ -42,6 +43,7 @@ def analyze(
         written = path.name in FILES and path.resolve().parent == out.resolve()
         if written or (path.is_dir() and out.resolve().is_relative_to(path.resolve())):
             raise MienError(f"{out}: the report would mix with the ratings in {path}. Choose another --out.")
+    check_folder(out)
     analysis = analyse(ratings, options or Options(), manifest.read(clips) if clips else None)
     write_report(analysis, out, archive)
     log = analysis.log

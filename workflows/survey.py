@@ -1,39 +1,40 @@
 """From a folder of rendered clips to a survey site."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..presets.files import write_text
 from ..study import manifest
 from ..study.survey import wording
 from ..study.survey.plan import Plan, make_plan
-from ..study.survey.simulate import simulate
-from ..study.survey.site import write_site
+from ..study.survey.site import check_site, write_site
 
 
 @dataclass(frozen=True)
 class Site:
     folder: Path
+    clips: Path
     plan: Plan
     warnings: list[str]
 
+    def write(self) -> None:
+        write_site(self.plan, self.clips, self.folder)
+
+
+def prepare(clips: Path, out: Path, settings: Mapping[str, Any] | None = None) -> Site:
+    """The checked site for the rendered folder `clips`. `settings` replace keys of the study's `[survey]`."""
+    plan = make_plan(manifest.read(clips), settings)
+    folder = clips.parent if clips.is_file() else clips
+    check_site(plan, folder, out)
+    return Site(out, folder, plan, _warnings(plan))
+
 
 def survey(clips: Path, out: Path, settings: Mapping[str, Any] | None = None) -> Site:
-    """Write the site for the rendered folder `clips`. `settings` replace keys of the study's `[survey]`."""
-    plan = make_plan(manifest.read(clips), settings)
-    write_site(plan, clips.parent if clips.is_file() else clips, out)
-    return Site(out, plan, _warnings(plan))
-
-
-def simulate_answers(
-    site: Site, folder: Path, participants: int, effects: Sequence[str], seed: int = 0
-) -> Path:
-    """Write made-up answers, marked as simulated, into `folder`."""
-    path = folder / "simulated.csv"
-    write_text(path, simulate(site.plan, participants, effects, seed))
-    return path
+    """Prepare the site, and write it."""
+    site = prepare(clips, out, settings)
+    site.write()
+    return site
 
 
 def _warnings(plan: Plan) -> list[str]:

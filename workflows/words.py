@@ -6,7 +6,7 @@ from typing import Final
 
 from ..behavior.audio.alignment import align
 from ..behavior.audio.sound import read_sound
-from ..behavior.script.syntax import format_script
+from ..behavior.script.writing import format_script
 from ..behavior.sources import editable_script
 from ..behavior.speech import timed, written
 from ..behavior.take import Take

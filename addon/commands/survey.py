@@ -1,13 +1,21 @@
 """`mien survey`: a survey site for rendered clips."""
 
 import argparse
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from ...presets.errors import MienError
+from ...presets.files import check_folder, write_text
 from ...study.survey.pilot import PilotServer
-from ...workflows.survey import Site, simulate_answers, survey
+from ...study.survey.simulate import simulate
+from ...workflows.survey import Site, prepare
 from ..output import note, show
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) < 65_536):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a port from 0 to 65535")
+    return int(text)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--save", metavar="jatos|download|URL", help="where answers go (default: as the study says)")
     add("--completion", metavar="CODE|URL", help="Prolific's completion code, or where to go at the end")
     add("--pilot", action="store_true", help="serve the site on this computer and keep the answers")
-    add("--port", type=int, default=8000, help="the pilot's port (default: 8000; 0 picks a free one)")
+    add("--port", type=_port, default=8000, help="the pilot's port (default: 8000; 0 picks a free one)")
     add("--simulate", metavar="N", type=int, help="also write made-up answers of N participants")
     add(
         "--effect", metavar="MEASURE:FACTOR=LEVEL:SIZE", action="append", default=[], help="plant one in them"
@@ -35,16 +43,23 @@ def run(args: argparse.Namespace) -> None:
     if args.effect and args.simulate is None:
         raise MienError("--effect plants an effect in made-up answers. Add --simulate N.")
     given = {key: getattr(args, key) for key in ("save", "completion") if getattr(args, key) is not None}
-    site = survey(args.clips, args.out, given)
-    for warning in site.warnings:
-        note(f"Warning: {warning}")
-    show(_summary(site))
-    if args.simulate is not None:
-        show(f"Simulated answers: {simulate_answers(site, answers, args.simulate, args.effect, args.seed)}")
-    if args.pilot:
-        with PilotServer(site.folder, answers, args.port, note) as server, suppress(KeyboardInterrupt):
-            show(f"Pilot: open {server.url} and stop with Ctrl-C. Answers go to {answers}.")
-            server.serve_forever()
+    site = prepare(args.clips, args.out, given)
+    made_up = None if args.simulate is None else simulate(site.plan, args.simulate, args.effect, args.seed)
+    if made_up or args.pilot:
+        check_folder(answers)
+    # The port is taken first: once anything is written, no argument is left to refuse.
+    with PilotServer(site.folder, answers, args.port, note) if args.pilot else nullcontext() as server:
+        site.write()
+        for warning in site.warnings:
+            note(f"Warning: {warning}")
+        show(_summary(site))
+        if made_up:
+            write_text(answers / "simulated.csv", made_up)
+            show(f"Simulated answers: {answers / 'simulated.csv'}")
+        if server:
+            with suppress(KeyboardInterrupt):
+                show(f"Pilot: open {server.url} and stop with Ctrl-C. Answers go to {answers}.")
+                server.serve_forever()
 
 
 def _summary(site: Site) -> str:

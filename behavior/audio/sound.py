@@ -16,6 +16,7 @@ from ...presets.files import MEGABYTE, read_bytes, whole_file
 Samples = NDArray[np.float32]
 LARGEST_FILE: Final = 512 * MEGABYTE
 LONGEST_SOUND: Final = 3600.0
+_MOST_CHUNKS: Final = 1000  # before the sound; the zeros of an unfinished download would be millions
 _PCM, _FLOAT, _A_LAW, _MU_LAW, _EXTENSIBLE = 1, 3, 6, 7, 0xFFFE
 
 
@@ -55,11 +56,15 @@ def read_sound(path: Path, decode: Decoder | None = None) -> Sound:
         if decode is None:
             raise MienError(f"{path}: not an uncompressed WAV file. Convert it to WAV.")
         sound = decode(path)
-    if not 0 < sound.seconds <= LONGEST_SOUND:
-        raise MienError(
-            f"{path}: holds {sound.seconds:.0f} s of sound. Use a recording of up to {LONGEST_SOUND:g} s."
-        )
+    _check_length(sound.seconds, path)
     return sound
+
+
+def _check_length(seconds: float, path: Path) -> None:
+    if not 0 < seconds <= LONGEST_SOUND:
+        raise MienError(
+            f"{path}: holds {seconds:.0f} s of sound. Use a recording of up to {LONGEST_SOUND:g} s."
+        )
 
 
 def _read_wav(content: bytes, path: Path) -> Sound | None:
@@ -79,6 +84,7 @@ def _read_wav(content: bytes, path: Path) -> Sound | None:
     if width not in {_PCM: (1, 2, 3, 4), _FLOAT: (4, 8), _A_LAW: (1,), _MU_LAW: (1,)}.get(code, ()):
         return None
     data = chunks[b"data"]
+    _check_length(len(data) // (width * channels) / rate, path)  # before the samples take their memory
     samples = _samples(data[: len(data) - len(data) % (width * channels)], code, width, order)
     return Sound(samples.reshape(-1, channels).mean(axis=1), rate)
 
@@ -86,7 +92,9 @@ def _read_wav(content: bytes, path: Path) -> Sound | None:
 def _chunks(content: memoryview, order: str) -> dict[bytes, memoryview]:
     chunks: dict[bytes, memoryview] = {}
     at = 12
-    while at + 8 <= len(content) and not {b"fmt ", b"data"} <= chunks.keys():
+    for _ in range(_MOST_CHUNKS):
+        if at + 8 > len(content) or {b"fmt ", b"data"} <= chunks.keys():
+            break
         name, size = struct.unpack_from(f"{order}4sI", content, at)
         if name == b"data" and size == 0:  # written to a stream, which could not go back to fill this in
             size = len(content)

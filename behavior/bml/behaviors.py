@@ -61,14 +61,15 @@ class Behavior:
 
 
 def strokes(
-    before: float, length: float, after: float, peak: float = 0.5, hold: float = 0.2
+    length: float, *, before: float = 0.5, after: float = 0.6, peak: float = 0.5, hold: float = 0.2
 ) -> dict[str, float]:
+    """The sync points round a stroke of `length` seconds. `peak` is a share of that length."""
     end = before + length
     times = (0.0, before, before, before + peak * length, end, end + hold, end + hold + after)
     return dict(zip(_STROKE_POINTS, times, strict=True))
 
 
-def _held(rise: str, before: float, hold: float, after: float) -> dict[str, float]:
+def _held(rise: str, *, before: float, hold: float, after: float) -> dict[str, float]:
     return {"start": 0.0, rise: before, "relax": before + hold, "end": before + hold + after}
 
 
@@ -97,7 +98,7 @@ def _gesture(element: Element, setting: Setting) -> Behavior:
         raise Skipped("CANNOT_CREATE_BEHAVIOR", f"there is no gesture '{asked[:40]}'")
     gesture = lexicon.gesture(name)
     hands = _hands(element) or gesture.hands
-    adapted, variation = element.get("adapted") == "true", round(number(element, "variation", 0, -1e15, 1e15))
+    adapted, variation = element.get("adapted") == "true", round(number(element, "variation", (-1e15, 1e15)))
 
     tempo = stroke_tempo(setting.tempo, adapted)
 
@@ -107,13 +108,13 @@ def _gesture(element: Element, setting: Setting) -> Behavior:
         return [GestureCue(times["strokeStart"], name, hands, duration, adapted, variation, droppable=False)]
 
     notes = [] if lexicon.canonical(asked) else [f"there is no gesture '{asked[:40]}', so '{name}' is played"]
-    return Behavior(strokes(0.5, gesture.duration * tempo, 0.6), cues, notes)
+    return Behavior(strokes(gesture.duration * tempo), cues, notes)
 
 
 def _pointing(element: Element, setting: Setting) -> Behavior:
     target, hands = pointing_target(element, setting.targets), _hands(element)
     return Behavior(
-        strokes(0.5, 0.3, 0.6, peak=1.0, hold=0.8),
+        strokes(0.3, peak=1.0, hold=0.8),
         lambda t: [PointCue(t["strokeEnd"], target, hands, round(t["relax"] - t["strokeEnd"], 4))],
     )
 
@@ -122,10 +123,12 @@ def _head(element: Element, _setting: Setting) -> Behavior:
     kind = _lexeme(element).upper()
     if kind not in ("NOD", "SHAKE"):
         raise Skipped("CANNOT_CREATE_BEHAVIOR", f"the head can NOD and SHAKE, but not '{kind[:40]}'")
-    count = round(number(element, "repetition" if "repetition" in element.attrib else "repeats", 1, 1, 100))
-    amount = number(element, "amount", 1, 0, 10)
+    count = round(
+        number(element, "repetition" if "repetition" in element.attrib else "repeats", (1, 100), default=1)
+    )
+    amount = number(element, "amount", (0, 10), default=1)
     return Behavior(
-        strokes(0.1, 0.4 * count - 0.1, 0.1, peak=0.5 / count, hold=0.0),
+        strokes(0.4 * count - 0.1, before=0.1, after=0.1, peak=0.5 / count, hold=0.0),
         lambda t: [
             HeadCue(
                 t["start"],
@@ -142,7 +145,9 @@ def _gaze(element: Element, setting: Setting) -> Behavior:
     target = gaze_target(element, setting.targets)
     if element.tag != "gaze":
         return Behavior({"start": 0.0, "end": 0.3}, lambda t: [GazeCue(t["start"], target)])
-    return Behavior(_held("ready", 0.3, 1.2, 0.3), lambda t: [GazeCue(t["start"], target, t["relax"])])
+    return Behavior(
+        _held("ready", before=0.3, hold=1.2, after=0.3), lambda t: [GazeCue(t["start"], target, t["relax"])]
+    )
 
 
 def _face(element: Element, _setting: Setting) -> Behavior:
@@ -154,11 +159,11 @@ def _face(element: Element, _setting: Setting) -> Behavior:
         both = re.sub(r"_(?:LEFT|RIGHT)(_\w+)", r"\1S", lexeme)
         if both != lexeme or part.get("side", "BOTH").upper() != "BOTH":
             notes.append("both sides of the face move, not one")
-        found = (round(number(part, "au", 0, 1, 99)),) if "au" in part.attrib else _FACES.get(both)
+        found = (round(number(part, "au", (1, 99))),) if "au" in part.attrib else _FACES.get(both)
         if found is None:
             raise Skipped("CANNOT_CREATE_BEHAVIOR", f"there is no face lexeme '{lexeme[:40]}'")
-        scale = number(element, "amount", 1, 0, 1) if whole else 1
-        units |= dict.fromkeys(found, scale * number(part, "amount", 0.5, 0, 1))
+        scale = number(element, "amount", (0, 1), default=1) if whole else 1
+        units |= dict.fromkeys(found, scale * number(part, "amount", (0, 1), default=0.5))
     if element.tag == "faceShift":  # until the next one, or the end of the take
         return Behavior(
             {"start": 0.0, "end": 0.3},
@@ -170,7 +175,7 @@ def _face(element: Element, _setting: Setting) -> Behavior:
         attack, release = round(t["attackPeak"] - t["start"], 4), round(t["end"] - t["relax"], 4)
         return [FaceCue(t["start"], t["end"], units, attack, release)]
 
-    return Behavior(_held("attackPeak", 0.2, 1.0, 0.3), cues, notes)
+    return Behavior(_held("attackPeak", before=0.2, hold=1.0, after=0.3), cues, notes)
 
 
 def posture_lexeme(name: str) -> str:
@@ -189,7 +194,7 @@ def _posture(element: Element, _setting: Setting) -> Behavior:
     if element.tag == "postureShift":
         return Behavior({"start": 0.0, "end": 0.8}, lambda t: [PostureCue(t["start"], name)], notes)
     return Behavior(
-        _held("ready", 0.8, 2.0, 0.8),
+        _held("ready", before=0.8, hold=2.0, after=0.8),
         lambda t: [PostureCue(t["start"], name), PostureCue(t["relax"], RESUME)],
         notes,
     )
@@ -197,7 +202,10 @@ def _posture(element: Element, _setting: Setting) -> Behavior:
 
 def _wait(element: Element, _setting: Setting) -> Behavior:
     return Behavior(
-        {"start": 0.0, "end": number(element, "max-wait", number(element, "duration", 0, 0, 3600), 0, 3600)}
+        {
+            "start": 0.0,
+            "end": number(element, "max-wait" if "max-wait" in element.attrib else "duration", (0, 3600)),
+        }
     )
 
 

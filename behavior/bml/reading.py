@@ -64,7 +64,7 @@ def read_bml(path: Path, take: Take, decode: Decoder | None = None) -> Direction
         audio, seconds = voices.keep(whole), whole.seconds
     cues = _cues(items, take.posture or "sides", max([seconds, *(item.times["end"] for item in items)]))
     return Direction(
-        tuple(cues), tuple(words), audio, last_moment(cues, words, seconds), tuple(warnings), True
+        tuple(cues), tuple(words), audio, last_moment(cues, words, seconds), tuple(warnings), scripted=True
     )
 
 
@@ -112,7 +112,7 @@ def _item(element: Element, required: bool, lines: Mapping[Element, _Line], sett
         try:
             item.behavior = behavior(element, setting)
         except Skipped as problem:
-            item.behavior, item.problem = Behavior(strokes(0.5, 0.4, 0.6)), problem
+            item.behavior, item.problem = Behavior(strokes(0.4)), problem
     return item
 
 

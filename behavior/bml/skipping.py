@@ -1,7 +1,8 @@
 """Leaving out one behaviour, so that the rest of a file still plays."""
 
-import math
 from xml.etree.ElementTree import Element
+
+from ...presets.spreadsheet import decimal
 
 
 class Skipped(Exception):
@@ -11,11 +12,9 @@ class Skipped(Exception):
         super().__init__(f"{reason} ({kind})")
 
 
-def number(element: Element, name: str, default: float, least: float, most: float) -> float:
-    try:
-        value = float(element.get(name, default))
-    except ValueError:
-        value = math.nan
-    if not least <= value <= most:
+def number(element: Element, name: str, limits: tuple[float, float], *, default: float = 0.0) -> float:
+    least, most = limits
+    value = decimal(element.attrib[name].strip()) if name in element.attrib else default
+    if value is None or not least <= value <= most:
         raise Skipped("PARSING_FAILURE", f"its {name} must be a number from {least:g} to {most:g}")
     return value

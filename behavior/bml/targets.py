@@ -27,7 +27,7 @@ def pointing_target(element: Element, targets: Targets) -> Point | Track:
 def gaze_target(element: Element, targets: Targets) -> Point | Track | None:
     """None looks ahead."""
     target = _named(element, targets) if element.get("target") else None
-    angle = math.radians(number(element, "offsetAngle", 0, -180, 180))
+    angle = math.radians(number(element, "offsetAngle", (-180, 180)))
     direction = element.get("offsetDirection", "RIGHT").upper()
     if not angle:
         return target

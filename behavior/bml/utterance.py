@@ -59,7 +59,7 @@ def utterance(speech: Element) -> Utterance:
     for element, place, closing in places:
         count, read = count + len(split_words(text[read:place])), place
         try:
-            time = number(element, "time", 0, 0, LONGEST_SECONDS) if "time" in element.attrib else None
+            time = number(element, "time", (0, LONGEST_SECONDS)) if "time" in element.attrib else None
         except Skipped:  # the mark still has its place among the words
             time = None
         marks.append(

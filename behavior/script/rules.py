@@ -26,6 +26,7 @@ def annotate(
     script: Script,
     timed: Sequence[Sequence[Word]],
     language: Language,
+    *,
     seed: int = 0,
     side: Hands = "both",
     adapting: int | None = None,
@@ -58,7 +59,7 @@ def annotate(
     return Script(tuple(turns))
 
 
-def from_accents(prosody: Prosody, seed: int = 0, side: Hands = "both", adapted: bool = False) -> Script:
+def from_accents(prosody: Prosody, *, seed: int = 0, side: Hands = "both", adapted: bool = False) -> Script:
     """A script without words, whose strokes arrive on the strongest accents."""
     units = []
     for start, end in prosody.phrases:

@@ -1,8 +1,6 @@
-"""Scripts as text: `A1: [1.90s](Cup, RH 0.46s) Hey, do you remember…`."""
+"""Reading scripts: `A1: [1.90s](Cup, RH 0.46s) Hey, do you remember…`."""
 
 import re
-from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 from typing import Final, NoReturn
 
@@ -10,22 +8,20 @@ from ...motion import lexicon
 from ...motion.anatomy import Hands
 from ...presets.errors import MienError, suggest
 from ...presets.files import MEGABYTE, read_text
-from ..words.word import LONGEST_SECONDS, MOST_WORDS, ends_sentence, split_words, too_many_words
+from ..words.word import LONGEST_SECONDS, MOST_WORDS, split_words, too_many_words
 from .model import Form, Mark, Script, Turn
 
 VERSION: Final = 1
 _LONGEST_STROKE: Final = 60.0
-_HANDS: Final[dict[str, Hands]] = {"RH": "right", "LH": "left", "2H": "both"}
+HANDS: Final[dict[str, Hands]] = {"RH": "right", "LH": "left", "2H": "both"}
 
 _HEADER: Final = re.compile(r"\s*#\s*mien script (\d{1,6})\b", re.IGNORECASE)
-_COMMENT: Final = re.compile(r"^[^\S\n]*#.*", re.MULTILINE)
-_LETTER_LABEL: Final = re.compile(r"^[^\S\n]*([A-Z]|[a-z](?=\d))\d*[^\S\n]*:", re.MULTILINE)
-_NAME_LABEL: Final = re.compile(
-    r"^[^\S\n]*(?![a-z])([^\W\d]\w{0,23}(?: \d+| [A-Z]\w*)?):(?!\S)", re.MULTILINE
-)
+COMMENT: Final = re.compile(r"^[^\S\n]*#.*", re.MULTILINE)
+LETTER_LABEL: Final = re.compile(r"^[^\S\n]*([A-Z]|[a-z](?=\d))\d*[^\S\n]*:", re.MULTILINE)
+NAME_LABEL: Final = re.compile(r"^[^\S\n]*(?![a-z])([^\W\d]\w{0,23}(?: \d+| [A-Z]\w*)?):(?!\S)", re.MULTILINE)
 _NUMBER: Final = r"(\d+(?:[.,]\d*)?|\.\d+)(?:\s*(?i:s|secs?|seconds?)\b|(?=\s*[\])/]))"
 # A bracket opens a cue unless it is an aside such as [laughs]; a gesture without a bracket is a mistake too.
-_CUE_START: Final = re.compile(
+CUE_START: Final = re.compile(
     r"\*?\[(?![^\W\d][^\[\]\n]*\](?!\*?\())|\(\s*!?[\w.-]+\s*,\s*(?:RH|LH|2H)\b", re.IGNORECASE
 )
 
@@ -40,9 +36,9 @@ def parse_script(text: str, origin: str, cues: bool = True) -> Script:
         raise MienError(f"{origin}: a script of version {header[1]}, from a newer Mien. Update Mien.")
     if "\0" in text:
         raise MienError(f"{origin}: not a text file. Save it as plain text.")
-    text = _COMMENT.sub(lambda comment: " " * len(comment[0]), text)  # blanked, so that places stay true
+    text = COMMENT.sub(lambda comment: " " * len(comment[0]), text)  # blanked, so that places stay true
     labels = _labels(text, cues)
-    names = [label[1].upper() if label.re is _LETTER_LABEL else label[1] for label in labels]
+    names = [label[1].upper() if label.re is LETTER_LABEL else label[1] for label in labels]
     spans = list(zip(names, (label.end() for label in labels), strict=True)) or [("A", 0)]
     ends = [label.start() for label in labels[1:]] + [len(text)]
     turns = [
@@ -60,12 +56,12 @@ def _words(text: str) -> tuple[str, ...]:
 
 def _labels(text: str, cues: bool) -> list[re.Match[str]]:
     """Speakers' labels count only in a file that opens with one, and names only where that is no accident."""
-    for pattern, fewest in ((_LETTER_LABEL, 1), (_NAME_LABEL, 1 if cues else 2)):
+    for pattern, fewest in ((LETTER_LABEL, 1), (NAME_LABEL, 1 if cues else 2)):
         labels = list(pattern.finditer(text))
         if len(labels) >= fewest and not text[: labels[0].start()].strip():
             return labels
-    letters = list(_LETTER_LABEL.finditer(text))
-    titled = len(letters) > 1 and not _CUE_START.search(text, 0, letters[0].start())
+    letters = list(LETTER_LABEL.finditer(text))
+    titled = len(letters) > 1 and not CUE_START.search(text, 0, letters[0].start())
     return letters if titled and "\n" not in text[: letters[0].start()].strip() else []
 
 
@@ -78,7 +74,7 @@ class _Reader:
     def turn(self, speaker: str) -> Turn:
         words: list[str] = []
         marks = []
-        while cue := _CUE_START.search(self.text, self.at, self.end):
+        while cue := CUE_START.search(self.text, self.at, self.end):
             words += _words(self.text[self.at : cue.start()])
             self.at = cue.start()
             marks.append(self._mark(len(words)))
@@ -108,7 +104,7 @@ class _Reader:
                 f"there is no gesture '{written[1][:40]}'. {suggest(written[1][:40], lexicon.names())}"
             )
         self._expect(",", "',' after the gesture's name")
-        hands = _HANDS[self._expect(r"(?i:(RH|LH|2H))\b", "RH, LH or 2H")[1].upper()]
+        hands = HANDS[self._expect(r"(?i:(RH|LH|2H))\b", "RH, LH or 2H")[1].upper()]
         self._accept(",")
         duration = self._seconds("the stroke's length, such as 0.46s,", 0.01, _LONGEST_STROKE)
         return Form(name, hands, duration, bool(copied))
@@ -139,52 +135,3 @@ class _Reader:
         line = self.text.count("\n", 0, self.at) + 1
         column = self.at - self.text.rfind("\n", 0, self.at)
         raise MienError(f"{self.origin}, line {line}, column {column}: {problem}")
-
-
-def format_script(script: Script) -> str:
-    """The script as text, a sentence a line, which reads back as the same script."""
-    names = script.speakers
-    if not all(_NAME_LABEL.fullmatch(f"{name}:") and not re.fullmatch(r"[A-Z]\d+", name) for name in names):
-        letters = dict(zip(names, "ABCDEFGHIJKLMNOPQRSTUVWXYZ", strict=False))
-        script = Script(tuple(replace(turn, speaker=letters[turn.speaker]) for turn in script.turns))
-    lines = [f"# mien script {VERSION}"]
-    counts: Counter[str] = Counter()
-    lettered = all(re.fullmatch("[A-Z]", name) for name in script.speakers)
-    for turn in script.turns:
-        counts[turn.speaker] += 1
-        first, *rest = _lines(turn)
-        lines.append(f"{turn.speaker}{counts[turn.speaker] if lettered else ''}: {first}".rstrip())
-        for line in rest:
-            if any(pattern.match(line) for pattern in (_COMMENT, _LETTER_LABEL, _NAME_LABEL)):
-                lines[-1] += f" {line}"
-            elif line:
-                lines.append(f"    {line}")
-    return "\n".join(lines) + "\n"
-
-
-def _lines(turn: Turn) -> list[str]:
-    before: dict[int, list[str]] = {}
-    for mark in turn.marks:
-        before.setdefault(mark.word, []).append(_format_mark(mark))
-    lines: list[list[str]] = [[]]
-    for index, word in enumerate(turn.words):
-        like_a_cue = "(" in word and _CUE_START.search(" ".join(turn.words[index : index + 4]))
-        lines[-1] += [*before.get(index, ()), *split_words(word.replace("(", "") if like_a_cue else word)]
-        if ends_sentence(word) or len(lines[-1]) > 20:
-            lines.append([])
-    return [" ".join(line) for line in lines] + before.get(len(turn.words), [])
-
-
-def _format_mark(mark: Mark) -> str:
-    time = "" if mark.time is None else _format_seconds(mark.time)
-    forms = "/".join(_format_form(form) for form in (mark.form, mark.unadapted) if form)
-    return f"{'*' * mark.extra}[{time}]({forms})"
-
-
-def _format_form(form: Form) -> str:
-    hands = next(code for code, hands in _HANDS.items() if hands == form.hands)
-    return f"{'!' * form.copied}{form.name}, {hands} {_format_seconds(form.duration)}"
-
-
-def _format_seconds(seconds: float) -> str:
-    return f"{seconds:.3f}".removesuffix("0") + "s"

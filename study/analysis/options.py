@@ -1,6 +1,9 @@
 """What the researcher says about a table of ratings. Mien's own survey needs none of it."""
 
 from dataclasses import dataclass
+from typing import Final
+
+MAX_CELLS: Final = 10_000_000  # in one file of ratings
 
 
 @dataclass(frozen=True)

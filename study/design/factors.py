@@ -167,7 +167,7 @@ def _require_effects(design: Design, rows: list[_Row]) -> None:
     tables = [design.settings, *(row.settings for row in rows)]
     tables += [level for factor in design.factors.values() for level in factor.levels.values()]
     texts = [item.value for table in tables for item in table.values() if isinstance(item.value, str)]
-    used = {values.key_of(word) for text in texts for word in _FIELD.findall(text)}
+    used = {values.standard_key(word) for text in texts for word in _FIELD.findall(text)}
     used |= {name for row in rows if row.settings for name in row.levels}
     for name, factor in design.factors.items():
         if name not in used and not any(factor.levels.values()):
@@ -193,7 +193,7 @@ def _filled(setting: Setting, words: Mapping[str, str]) -> Setting:
         return setting
 
     def word(match: re.Match[str]) -> str:
-        key = values.key_of(match[1])
+        key = values.standard_key(match[1])
         if key not in words:
             raise setting.place.error(f"{match[0]} names no factor. {suggest(key, words)}")
         return words[key]

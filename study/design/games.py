@@ -18,13 +18,12 @@ _ALLOWED: Final = (
 
 
 def _user(value: object, place: Place) -> str | Path:
-    name = values.text(value, place)
-    return values.file(name, place) if Path(name).suffix else values.choice(SIMULATED)(name, place)
+    source = values.name_or_file(value, place)
+    return source if isinstance(source, Path) else values.choice(SIMULATED)(source, place)
 
 
 def _scenario(value: object, place: Place) -> Path:
-    name = values.text(value, place)
-    source = values.file(name, place) if Path(name).suffix else name
+    source = values.name_or_file(value, place)
     try:
         scenario.load(source)
     except MienError as error:

@@ -26,7 +26,7 @@ def locate(source: str | Path) -> Path:
         if is_file(candidate):
             return candidate
     for name in bundled():
-        if values.key_of(name) == values.key_of(str(source)):
+        if values.standard_key(name) == values.standard_key(str(source)):
             return BUNDLED / f"{name}.toml"
     raise MienError(f"{source}: no such file or bundled study. {suggest(path.stem, bundled())}")
 

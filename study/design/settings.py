@@ -37,19 +37,16 @@ class Setting(NamedTuple):
 Settings = dict[str, Setting]
 
 
-def _name_or_file(value: object, place: Place) -> str | Path:
-    name = values.text(value, place)
-    return values.file(name, place) if Path(name).suffix else name
-
-
 def _character(value: object, place: Place) -> str | Path:
-    source = _name_or_file(value, place)
+    source = values.name_or_file(value, place)
     return source if isinstance(source, Path) else values.choice(CHARACTERS)(source, place)
 
 
 def _preset(kind: str) -> Callable[[object, Place], str]:
     def check(value: object, place: Place) -> str:
-        source = _name_or_file_text(value, place)
+        source = values.text(value, place)
+        if Path(source).suffix and not store.find(kind, source):  # a name may hold a full stop too
+            source = str(values.file(source, place))
         try:
             store.load(kind, source)
         except MienError as error:
@@ -60,11 +57,11 @@ def _preset(kind: str) -> Callable[[object, Place], str]:
 
 
 def _name_or_file_text(value: object, place: Place) -> str:
-    return str(_name_or_file(value, place))
+    return str(values.name_or_file(value, place))
 
 
 def _story(value: object, place: Place) -> Path:
-    name = _name_or_file(value, place)
+    name = values.name_or_file(value, place)
     return name if isinstance(name, Path) else story_file(values.choice(stories())(name, place))
 
 

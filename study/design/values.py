@@ -32,7 +32,7 @@ class Place:
 Check = Callable[[Any, Place], Any]
 
 
-def key_of(word: str) -> str:
+def standard_key(word: str) -> str:
     """Keys ignore letter case, and treat hyphens and spaces as underscores."""
     return unicodedata.normalize("NFKC", word).strip().lower().replace("-", "_").replace(" ", "_")
 
@@ -48,9 +48,9 @@ def keyed(value: object, place: Place) -> dict[str, Any]:
     """A table with its keys in the standard spelling."""
     result: dict[str, Any] = {}
     for word, item in table(value, place).items():
-        if key_of(word) in result:
+        if standard_key(word) in result:
             raise place.error(f"'{word}' is given twice. Remove one.")
-        result[key_of(word)] = item
+        result[standard_key(word)] = item
     return result
 
 
@@ -99,7 +99,7 @@ def choice(choices: Collection[str]) -> Callable[[object, Place], str]:
     def check(value: object, place: Place) -> str:
         word = text(value, place)
         for known in choices:
-            if key_of(known) == key_of(word):
+            if standard_key(known) == standard_key(word):
                 return known
         raise place.error(f"'{word}' is unknown. {suggest(word, choices)}")
 
@@ -117,6 +117,11 @@ def file(value: object, place: Place) -> Path:
     except RuntimeError:  # an unknown ~user
         pass
     raise place.error(f"there is no file '{name}'. Paths start from the study file's folder.")
+
+
+def name_or_file(value: object, place: Place) -> str | Path:
+    name = text(value, place)
+    return file(name, place) if Path(name).suffix else name
 
 
 def _shown(value: object) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from ...presets.errors import MienError
-from ...presets.files import MEGABYTE, read_bytes, write_text
+from ...presets.files import MEGABYTE, files_in, read_bytes, write_text
 from .site import PLAN_FILE
 
 MAX_UPLOAD: Final = 16 * MEGABYTE
@@ -23,7 +23,8 @@ class PilotServer(ThreadingHTTPServer):
 
     def __init__(self, site: Path, answers: Path, port: int, report: Callable[[str], None]) -> None:
         self.site, self.answers, self.report = site, answers, report
-        self.slots = itertools.count(len(list(answers.glob("mien-*.csv"))))
+        earlier = files_in(answers) if answers.exists() else []
+        self.slots = itertools.count(sum(path.match("mien-*.csv") for path in earlier))
         try:
             super().__init__((_LOOPBACK, port), partial(_Handler, directory=str(site)))
         except (OSError, OverflowError) as error:

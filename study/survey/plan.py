@@ -8,6 +8,7 @@ from typing import Any, Final, TypeVar
 
 from ...presets.errors import MienError, suggest
 from .. import tipi
+from ..design.values import standard_key
 from ..manifest import Clip, Manifest
 from . import wording
 from .settings import COLUMNS, Question, Settings, parse
@@ -43,7 +44,11 @@ class Plan:
     @property
     def columns(self) -> list[str]:
         """The header of the saved answers."""
-        return [*COLUMNS, *(q.name for ask in ("clip", "start", "end") for q in self.questions(ask))]
+        return [*COLUMNS, *(question.name for question in self.all_questions)]
+
+    @property
+    def all_questions(self) -> list[Question]:
+        return [question for ask in ("clip", "start", "end") for question in self.questions(ask)]
 
     def alias(self, clip: Clip) -> str:
         """A name that tells participants nothing. The letter keeps spreadsheets from reading a number."""
@@ -66,7 +71,9 @@ class Plan:
 
 def make_plan(manifest: Manifest, overrides: Mapping[str, Any] | None = None) -> Plan:
     """`overrides` replaces keys of the study's `[survey]` table."""
-    settings = parse({**manifest.survey, **(overrides or {})}, manifest.study)
+    overrides = overrides or {}
+    kept = {key: value for key, value in manifest.survey.items() if standard_key(key) not in overrides}
+    settings = parse({**kept, **overrides}, manifest.study)
     where = f"{manifest.study}, [survey]"
     if not manifest.clips:
         raise MienError(f"{manifest.study}: has no finished clips. Run 'mien render' first.")
@@ -125,16 +132,14 @@ def _with_factors(settings: Settings, manifest: Manifest, where: str) -> Setting
 def _sets(clips: list[Clip], settings: Settings, where: str) -> list[list[Page]]:
     """The pages for each combination of the between-subjects levels, with the catch trials that fit it."""
     sets = []
-    rated = [clip for clip in clips if not clip.catch]
+    rated, catches = ([clip for clip in clips if clip.catch == wanted] for wanted in (False, True))
     for cell, chosen in _grouped(rated, lambda c: tuple(map(c.levels.get, settings.between))).items():
         if settings.task == "preference":
             sets.append(_pairs(chosen, settings.compare, where))
             continue
         levels = dict(zip(settings.between, cell, strict=True))
-        catches = [
-            c for c in clips if c.catch and all(c.levels.get(f) in (v, None) for f, v in levels.items())
-        ]
-        sets.append([(clip,) for clip in chosen + catches])
+        fitting = [c for c in catches if all(c.levels.get(f) in (v, None) for f, v in levels.items())]
+        sets.append([(clip,) for clip in chosen + fitting])
     return sets
 
 

@@ -7,7 +7,9 @@ from typing import Any, Final, get_args, get_origin
 from urllib.parse import urlsplit
 
 from ...presets.errors import MienError, suggest
+from ...presets.values import choice
 from .. import published, tipi
+from ..design.values import standard_key
 from . import wording
 
 MAX_QUESTIONS: Final = 100
@@ -106,9 +108,11 @@ def _checked(kind: type, table: object, where: str) -> dict[str, Any]:
     types: dict[str, Any] = {spec.name: spec.type for spec in fields(kind)}
     values = {}
     for written, value in table.items():
-        key = written.strip().lower().replace("-", "_")
+        key = standard_key(written)
         if key not in types:
             raise MienError(f"{where}: has no key '{written}'. {suggest(written, types)}")
+        if key in values:
+            raise MienError(f"{where}: '{written}' is given twice. Remove one.")
         expected = get_origin(types[key]) or types[key]
         if expected is list and isinstance(value, str):
             value = [value]
@@ -128,9 +132,7 @@ def _texts(values: Any, what: str) -> list[str] | dict[str, str]:
 
 
 def _one_of(value: str, choices: Collection[str], key: str, where: str) -> str:
-    if value.strip().lower() not in choices:
-        raise MienError(f"{where}: '{key}' has no '{value}'. {suggest(value, choices)}")
-    return value.strip().lower()
+    return choice(value.strip().lower(), f"{where}: {key}", choices)
 
 
 def _address(text: str, where: str) -> str:

@@ -2,13 +2,15 @@
 
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Final
 
 from ...presets.errors import MienError, suggest
 from ...presets.spreadsheet import to_csv
 from .. import tipi
+from ..analysis.options import MAX_CELLS
 from .plan import VERSION, Page, Plan
 from .settings import Question
 
@@ -27,22 +29,40 @@ def simulate(plan: Plan, participants: int, effects: Sequence[str], seed: int = 
     """The CSV that so many participants would save. Effects are written `extraversion:speed=fast:+1`."""
     if not 1 <= participants <= MAX_PARTICIPANTS:
         raise MienError(f"--simulate takes 1 to {MAX_PARTICIPANTS:,} participants, not {participants}.")
-    planted = [_effect(text, plan) for text in effects]
-    chance = random.Random(seed)
-    questions = plan.questions("clip")
-    rows = []
+    columns = plan.columns
+    most = MAX_CELLS // (len(columns) * max(len(group.pages) for group in plan.groups))
+    if participants > most:
+        raise MienError(
+            f"--simulate {participants} gives more than the {MAX_CELLS:,} cells that can be analysed. "
+            f"Simulate {most:,} or fewer."
+        )
+    rows = _rows(plan, participants, [_effect(text, plan) for text in effects], seed)
+    return to_csv(chain([columns], ([row.get(column) for column in columns] for row in rows)))
+
+
+def _rows(plan: Plan, participants: int, effects: list[_Effect], seed: int) -> Iterator[dict[str, object]]:
+    chance, own_chance = random.Random(seed), random.Random(f"about themselves {seed}")
+    questions, own = plan.questions("clip"), plan.questions("start") + plan.questions("end")
     for slot in range(participants):
         group = plan.groups[slot % len(plan.groups)]
         name = f"simulated{slot + 1}"
         person = {"mien_survey": VERSION, "participant": name, "session": name, "status": "simulated"}
         person |= {"started": 0, "slot": slot, "pages": len(group.pages), "target": group.target, "plays": 1}
+        person |= {question.name: _any_answer(question, own_chance) for question in own}
         leaning = {_measure(question)[0]: chance.gauss(0, 0.5) for question in questions}
         for number, page in enumerate(group.pages, start=1):
             row = person | dict(zip(("clip", "second_clip"), map(plan.alias, page), strict=False))
-            row |= {q.name: _answer(q, page, planted, leaning, chance) for q in questions} | {"page": number}
-            rows.append(row)
-    columns = plan.columns
-    return to_csv([columns, *([row.get(column) for column in columns] for row in rows)])
+            yield (
+                row
+                | {q.name: _answer(q, page, effects, leaning, chance) for q in questions}
+                | {"page": number}
+            )
+
+
+def _any_answer(question: Question, chance: random.Random) -> int | str:
+    if question.labels:
+        return chance.randint(1, len(question.labels))
+    return chance.choice(question.choices or ["simulated"])
 
 
 def _measure(question: Question) -> tuple[str, int]:
@@ -64,7 +84,7 @@ def _answer(
     if question.name == "preference":
         return 1 if chance.random() < 0.5 + shifts[0] - shifts[1] else 2
     if not question.labels:
-        return chance.choice(question.choices or ["simulated"])
+        return _any_answer(question, chance)
     if page[0].catch:
         return 1
     points = len(question.labels)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from ...presets.errors import MienError
-from ...presets.files import sha256, whole_file, write_text
+from ...presets.files import check_folder, is_file, sha256, whole_file, write_text
 from .. import manifest
 from .plan import VERSION, Plan
 from .settings import Question
@@ -18,17 +18,23 @@ JSPSYCH: Final = "8.3.0"  # the version in web/jspsych
 _WEB: Final = Path(__file__).parent / "web"
 
 
-def write_site(plan: Plan, clips: Path, out: Path) -> None:
-    """`clips` is the rendered folder. Nothing in `out` tells a clip's condition."""
-    if (out / manifest.FILE).exists() or clips.resolve().is_relative_to(out.resolve()):
+def check_site(plan: Plan, clips: Path, out: Path) -> None:
+    """Refuse what `write_site` could not finish or must not touch. Nothing is written."""
+    check_folder(out)
+    if is_file(out / manifest.FILE) or clips.resolve().is_relative_to(out.resolve()):
         raise MienError(
             f"{out}: holds the rendered clips, whose names give them away. Choose another folder."
         )
-    if (out / "index.html").exists() and not (out / PLAN_FILE).exists():
+    if is_file(out / "index.html") and not is_file(out / PLAN_FILE):
         raise MienError(f"{out}: already holds another site. Choose an empty folder.")
-    shown = {plan.alias(clip): clip for group in plan.groups for page in group.pages for clip in page}
-    for clip in shown.values():
+    for clip in _shown(plan).values():
         _check(clips / clip.file, clip.sha256)
+
+
+def write_site(plan: Plan, clips: Path, out: Path) -> None:
+    """`clips` is the rendered folder. Nothing in `out` tells a clip's condition."""
+    check_site(plan, clips, out)
+    shown = _shown(plan)
     for alias, clip in shown.items():
         _copy(clips / clip.file, out / "clips" / f"{alias}.mp4")
     text = json.dumps(_description(plan), indent=1)
@@ -38,6 +44,10 @@ def write_site(plan: Plan, clips: Path, out: Path) -> None:
     for stale in (out / "clips").glob("*.mp4"):
         if stale.stem not in shown and re.fullmatch("v[0-9a-f]{12}", stale.stem):
             stale.unlink()
+
+
+def _shown(plan: Plan) -> dict[str, manifest.Clip]:
+    return {plan.alias(clip): clip for group in plan.groups for page in group.pages for clip in page}
 
 
 def _check(path: Path, expected: str) -> None:
@@ -59,11 +69,12 @@ def _question(question: Question) -> dict[str, Any]:
 def _description(plan: Plan) -> dict[str, Any]:
     """The plan as the page needs it. Experiments are numbered, since their names may be hints too."""
     settings = plan.settings
+    numbers = {name: number for number, name in enumerate(plan.experiments, start=1)}
     design = {
         "questions": {ask: list(map(_question, plan.questions(ask))) for ask in ("start", "clip", "end")},
         "groups": [
             {
-                "experiment": plan.experiments.index(group.experiment) + 1,
+                "experiment": numbers[group.experiment],
                 "target": group.target,
                 "pages": [list(map(plan.alias, page)) for page in group.pages if not page[0].catch],
                 "catches": [list(map(plan.alias, page)) for page in group.pages if page[0].catch],

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from mien.addon.cli import main
 from mien.behavior.dialogue import Role, direct_dialogue, stories, story_file
 from mien.behavior.script.model import Form, Mark, Script, Turn
-from mien.behavior.script.syntax import format_script, parse_script, read_script
+from mien.behavior.script.syntax import parse_script, read_script
+from mien.behavior.script.writing import format_script
 from mien.behavior.sources import direct
 from mien.behavior.take import Take
 from mien.behavior.words.word import sentences

@@ -46,6 +46,8 @@ SAMPLES = {
     "csv": "word,start,end\nZoë,0.5,0.9\nsings,1.25,2\n",
     "excel": 'Take 3\n\nStart (s);End (s);Word\n0,5;0,9;"Zoë"\n;;\n1,25;2;sings\n',
     "milliseconds": "label\tonset_ms\tduration_ms\nZoë\t500\t400\nsings\t1250\t750\n",
+    "two units": "word,start (s),duration (ms)\nZoë,0.5,400\nsings,1.25,750\n",
+    "units twice": "word,start_ms,end_ms\nZoë,500 ms,900 ms\nsings,1.25 s,0:02\n",
     "audacity": "0.500000\t0.900000\tZoë\n1.250000\t2.000000\tsings\n",
 }
 
@@ -133,6 +135,8 @@ def test_rolling_captions_say_each_word_once(corpus):
         (f"```json\n{SAMPLES['whisper']}\n```", "not valid JSON at line 1"),
         ('[{"word": "a"}]', "with timestamps"),
         ("word,start,end\na,1,2\nb,NaN,3", "line 3: 'NaN' is not a time"),
+        ("word,start,end\nZoë,0,5,0,9", "line 2: has more cells than the header"),
+        ("start,end,text\n0.5,2,Well, Zoë sings", "line 2: has more cells than the header"),
         ("word,start,end\na,2,1", "cannot come before its start"),
         ("1\n00:00:01,000 --> soon\nHi\n\n2\n00:00:02,000 --> 00:00:03,000\nHo", "line 2: cannot read"),
         pytest.param('{"a":' * 100_000, "nested too deeply", id="depth"),

@@ -6,7 +6,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from mien.presets import store
 from mien.presets.errors import MienError
+from mien.presets.folders import Folders
+from mien.presets.format import Preset, dumps
 from mien.study.design import confounds, factors, reader, recipes
 from mien.study.design.settings import NAMES
 
@@ -224,3 +227,9 @@ def test_a_study_of_version_1_stays_readable():
     assert len(study.cells) == 8
     assert study.cells[-1].shot.appearance == {"build": 0.6, "clothes": "#b5533c"}
     assert study.cells[-1].shot.take.traits == {"extraversion": 1}
+
+
+def test_a_presets_name_may_hold_a_full_stop(load, tmp_path, monkeypatch):
+    monkeypatch.setattr(store, "folders", Folders(tmp_path))
+    (tmp_path / "who.json").write_text(dumps(Preset("style", "Dr. Who", {})), encoding="utf-8")
+    assert load('preset = "Dr. Who"').cells[0].shot.take.preset == "Dr. Who"

@@ -20,6 +20,8 @@ def test_round_trip_by_folder_or_file(tmp_path):
         ({"format": "other"}, "not a manifest"),
         ({"version": 2}, "Update Mien"),
         ({"clips": {}}, "'clips' has the wrong type"),
+        ({"experiments": {"poses": ["fist"]}}, "'experiments' has the wrong type"),
+        ({"clips": [{"name": "a", "file": "a.mp4", "levels": {"size": 2}}]}, "'levels' has the wrong type"),
         ({"clips": [{"name": "a"}]}, "'file' is missing"),
         ({"clips": [{"name": "a", "file": "../a.mp4"}]}, "not a file in its folder"),
     ],

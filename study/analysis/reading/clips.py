@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from pathlib import PurePosixPath
 from typing import Final
 
-from ...manifest import Manifest
+from ...manifest import Clip, Manifest
 from ..dataset import Dataset, Log, with_columns
+from .table import Table, fold
 
 CLIP: Final = "clip"
 
@@ -27,3 +29,29 @@ def by_experiment(
         if len(rows):
             datasets.append(replace(dataset, name=name, rows=rows, levels=levels | dataset.levels))
     return datasets
+
+
+def key(cell: str) -> str:
+    """A clip's name, also from its file's path or from jsPsych's list of one path."""
+    return fold(PurePosixPath(cell.strip("[]\"' ").replace("\\", "/")).name.lower().removesuffix(".mp4"))
+
+
+def spellings(manifest: Manifest) -> dict[str, Clip]:
+    return {key(name): clip for clip in manifest.clips for name in (clip.name, clip.file)}
+
+
+def column_of(table: Table, manifest: Manifest) -> str | None:
+    """The column that names the most clips."""
+    clips = spellings(manifest)
+    hits = {name: sum(key(cell) in clips for cell in table.rows[name].unique()) for name in table.columns}
+    return max(hits, key=hits.__getitem__) if max(hits.values(), default=0) > 1 else None
+
+
+def joined(dataset: Dataset, column: str, manifest: Manifest, log: Log) -> list[Dataset]:
+    """The manifest's factors in place of the column that names the clip."""
+    clips = spellings(manifest)
+    names = dataset.rows[column].map(lambda cell: getattr(clips.get(key(cell)), "name", ""))
+    rows = dataset.rows.drop(columns=column).assign(**{CLIP: names})
+    rows = log.drop(rows, names == "", "not a clip of this study")
+    levels = {factor: values for factor, values in dataset.levels.items() if factor != column}
+    return by_experiment(replace(dataset, rows=rows, levels=levels), manifest, log)

@@ -2,20 +2,17 @@
 
 import difflib
 from dataclasses import replace
-from pathlib import PurePosixPath
 
 import pandas as pd
 
 from ....presets.errors import MienError, suggest
 from ... import tipi
-from ...manifest import Clip, Manifest
-from ..dataset import PARTICIPANT, PREFERENCE, SOURCE, Dataset, Log, with_columns
+from ...manifest import Manifest
+from ..dataset import PARTICIPANT, SOURCE, Dataset, Log, with_columns
 from ..options import Options
-from . import answers, exports, inventory, wide
-from .clips import CLIP, by_experiment
+from . import answers, choices, clips, exports, inventory, wide
+from .clips import CLIP
 from .table import Table, fold, is_missing
-
-MAX_CHOICES = 100_000
 
 
 def datasets(table: Table, options: Options, manifest: Manifest | None, log: Log) -> list[Dataset]:
@@ -30,20 +27,20 @@ def datasets(table: Table, options: Options, manifest: Manifest | None, log: Log
             f"{table.origin}: --within needs to know whose rating each row is. Name that column with "
             f"--subject. {suggest('participant', table.columns)}"
         )
-    clip_column = _clip_column(table, manifest) if manifest and not options.within else None
+    clip_column = clips.column_of(table, manifest) if manifest and not options.within else None
     factors = list(dict.fromkeys([*between, *within, *filter(None, [clip_column])]))
     table = _with_levels(table, factors, log)
     columns = _score_columns(table, options, factors, is_wide, log)
     table = exports.rating_trials(table, columns, log)
     if options.prefer:
-        dataset = _choices(table, columns, factors, options.prefer, log)
+        dataset = choices.dataset(table, columns, factors, options.prefer, log)
     else:
         if is_wide and not named:
             columns = _without_row_numbers(table, columns, options, log)
-        dataset = _ratings(table, columns, factors, options, manifest if not within else None, log)
+        dataset = _ratings(table, columns, factors, options, log, manifest=None if within else manifest)
     dataset = replace(dataset, between=tuple(between))
     if manifest and (clip_column or CLIP in dataset.levels):
-        return _joined(dataset, clip_column or CLIP, manifest, log)
+        return clips.joined(dataset, clip_column or CLIP, manifest, log)
     if manifest and not options.within:
         log.note("No column names the rendered clips, so their conditions were not used.")
     return [dataset]
@@ -112,8 +109,9 @@ def _ratings(
     columns: list[str],
     factors: list[str],
     options: Options,
-    manifest: Manifest | None,
     log: Log,
+    *,
+    manifest: Manifest | None,
 ) -> Dataset:
     """Score the columns, and turn those that stand for conditions into rows."""
     blocks = inventory.find(table, columns, options.tipi, log)
@@ -138,7 +136,7 @@ def _ratings(
         factors = [*factors, *next(iter(cells.values()))]
     else:
         rows = pd.concat([keys, values.set_axis(names, axis=1)], axis=1)
-    levels = {factor: _in_order(rows[factor]) for factor in factors}
+    levels = {factor: answers.levels_in_order(rows[factor]) for factor in factors}
     if blocks:
         return Dataset(inventory.scored(rows, log), tuple(tipi.KEY), levels, scales=inventory.SCALES)
     return Dataset(
@@ -151,8 +149,8 @@ def _conditions(
 ) -> wide.Cells:
     within = tuple(name for name in options.within if not table.find(name))
     if not within:
-        clips = _spellings(manifest) if manifest else {}
-        named = {name: {CLIP: name} for name in names if _clip_key(name) in clips}
+        known = clips.spellings(manifest) if manifest else {}
+        named = {name: {CLIP: name} for name in names if clips.key(name) in known}
         return named if len(named) > 1 else {}
     if len(names) < 2:
         table.column(within[0])
@@ -170,71 +168,3 @@ def _check_one_row_each(keys: pd.DataFrame, values: pd.DataFrame, table: Table, 
     counts = values.groupby([keys[name] for name in keys.columns.drop(SOURCE)]).count()
     if options.within and counts.max(axis=1).median() > 1:
         table.column(next(name for name in options.within if not table.find(name)))
-
-
-def _in_order(cells: pd.Series) -> list[str]:
-    """Numbers ascending, other levels as they first appear."""
-    levels = list(cells.unique())
-    try:
-        return sorted(levels, key=float)
-    except ValueError:
-        return levels
-
-
-def _choices(table: Table, columns: list[str], factors: list[str], prefer: str, log: Log) -> Dataset:
-    """A column of choices, or two columns that count them."""
-    rows = table.rows
-    if len(columns) == 2:
-        counted = table.column(prefer)
-        counts = answers.numbers(table, columns, Options(), log).fillna(0)
-        if (
-            counted not in columns
-            or (counts % 1 != 0).any(axis=None)
-            or not 0 <= counts.min(axis=None) <= counts.sum().sum() <= MAX_CHOICES
-        ):
-            raise MienError(f"{table.origin}: two --score columns must count choices, and --prefer name one.")
-        parts = [
-            rows.loc[rows.index.repeat(counts[name].astype(int))].assign(
-                **{PREFERENCE: float(name == counted)}
-            )
-            for name in columns
-        ]
-        rows = pd.concat(parts, ignore_index=True)
-        rows[PARTICIPANT] = [f"choice {number + 1}" for number in rows.index]
-    else:
-        rows = log.drop(rows, rows[columns[0]].map(answers.is_blank), "no answer")
-        chosen = answers.level_names(rows[columns[0]])
-        if len(columns) > 1 or chosen.nunique() > 2:
-            raise MienError(f"{table.origin}: --prefer needs one --score column with two different answers.")
-        if chosen.nunique() == 2 and fold(prefer) not in map(fold, chosen):
-            raise MienError(f"{table.origin}: nobody chose '{prefer}'. {suggest(prefer, chosen.unique())}")
-        rows = rows.assign(**{PREFERENCE: (chosen.map(fold) == fold(prefer)).astype(float)})
-    levels = {factor: _in_order(rows[factor]) for factor in factors}
-    return Dataset(rows[[SOURCE, PARTICIPANT, *factors, PREFERENCE]], (PREFERENCE,), levels, preferred=prefer)
-
-
-def _clip_key(cell: str) -> str:
-    """A clip's name, also from its file's path or from jsPsych's list of one path."""
-    return fold(PurePosixPath(cell.strip("[]\"' ").replace("\\", "/")).name.lower().removesuffix(".mp4"))
-
-
-def _spellings(manifest: Manifest) -> dict[str, Clip]:
-    return {_clip_key(name): clip for clip in manifest.clips for name in (clip.name, clip.file)}
-
-
-def _clip_column(table: Table, manifest: Manifest) -> str | None:
-    clips = _spellings(manifest)
-    hits = {
-        name: sum(_clip_key(cell) in clips for cell in table.rows[name].unique()) for name in table.columns
-    }
-    return max(hits, key=hits.__getitem__) if max(hits.values(), default=0) > 1 else None
-
-
-def _joined(dataset: Dataset, column: str, manifest: Manifest, log: Log) -> list[Dataset]:
-    """The manifest's factors in place of the column that names the clip."""
-    clips = _spellings(manifest)
-    names = dataset.rows[column].map(lambda cell: getattr(clips.get(_clip_key(cell)), "name", ""))
-    rows = dataset.rows.drop(columns=column).assign(**{CLIP: names})
-    rows = log.drop(rows, names == "", "not a clip of this study")
-    levels = {factor: values for factor, values in dataset.levels.items() if factor != column}
-    return by_experiment(replace(dataset, rows=rows, levels=levels), manifest, log)

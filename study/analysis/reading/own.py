@@ -6,6 +6,7 @@ from typing import Final
 import pandas as pd
 
 from ....presets.errors import MienError
+from ....presets.spreadsheet import decimal
 from ... import tipi
 from ...survey.plan import TARGET, VERSION, Plan
 from ..dataset import PARTICIPANT, PREFERENCE, SOURCE, STATUS, Dataset, Log, with_columns
@@ -23,8 +24,11 @@ def datasets(table: Table, plan: Plan, options: Options, log: Log) -> list[Datas
     table = _readable(table, plan, log)
     scales = {q.name: (1.0, float(len(q.labels))) for q in plan.questions("clip") if q.labels}
     rows = table.rows.copy()
-    for question in (q for ask in ("clip", "start", "end") for q in plan.questions(ask) if q.labels):
-        scale = Options(scale=(1, len(question.labels)), labels=tuple(question.labels) * all(question.labels))
+    for question in (q for q in plan.all_questions if q.labels):
+        # The survey saves a point's place, from 1. Words that were typed in are read too, but a label that
+        # is itself a number would be mistaken for a place.
+        in_words = all(label and decimal(label) is None for label in question.labels)
+        scale = Options(scale=(1, len(question.labels)), labels=tuple(question.labels) if in_words else ())
         rows[question.name] = answers.numbers(table, [question.name], scale, log)[question.name]
     rows[_COUNTS] = answers.numbers(table, _COUNTS, Options(), log)
     rows = _attentive(_one_session_each(rows, plan, log), plan, log)
@@ -46,9 +50,7 @@ def datasets(table: Table, plan: Plan, options: Options, log: Log) -> list[Datas
         rows = log.drop(rows, rows[factor].isna() | (rows[factor] == ""), f"no value for '{factor}'")
         rows = rows.pipe(with_columns, {factor: answers.level_names(rows[factor].astype(str))})
     # Free text stays in the saved files: it may name people.
-    closed = [
-        q.name for ask in ("clip", "start", "end") for q in plan.questions(ask) if q.labels or q.choices
-    ]
+    closed = [q.name for q in plan.all_questions if q.labels or q.choices]
     own = [f"self_{trait}" for trait in tipi.KEY] * settings.self_tipi
     kept = dict.fromkeys([SOURCE, PARTICIPANT, CLIP, "page", *people, *scales, *own, *closed])
     levels = {factor: sorted(rows[factor].unique()) for factor in people}

@@ -10,7 +10,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any, Final
+from typing import Any
 
 import openpyxl
 
@@ -18,8 +18,7 @@ from ....presets.errors import MienError
 from ....presets.files import MEGABYTE, read_bytes
 from ....presets.spreadsheet import SEPARATORS, Row, clean, filled_rows, split
 from ....presets.text import decode, parse_json
-
-MAX_CELLS: Final = 10_000_000
+from ..options import MAX_CELLS
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ from ....presets.files import files_in
 from ....presets.spreadsheet import is_summary
 from ....presets.text import system_text
 from ..dataset import PARTICIPANT, SIMULATED, SOURCE, STATUS, Exclusion, Log
-from .sheets import MAX_CELLS, Sheet, read_sheet
+from ..options import MAX_CELLS
+from .sheets import Sheet, read_sheet
 
 MAX_FILES: Final = 10_000
 FILE: Final = "#file"

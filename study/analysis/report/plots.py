@@ -103,7 +103,13 @@ def _label_levels(axes: Axes, levels: list[str], name: str) -> None:
 
 
 def _points(
-    axes: Axes, table: pd.DataFrame, levels: list[str], series: int, shift: float, line: str
+    axes: Axes,
+    table: pd.DataFrame,
+    levels: list[str],
+    *,
+    series: int = 0,
+    shift: float = 0,
+    line: str = "none",
 ) -> object:
     x = pd.Index(levels).get_indexer(table.index.get_level_values(0)) + shift
     error = (table["high"] - table["mean"]).fillna(0)
@@ -124,7 +130,7 @@ def _width(dataset: Dataset) -> float:
 def _main_effects(measure: Measure, dataset: Dataset) -> Figure:
     figure, panels = _panels(len(dataset.levels), measure.name, _width(dataset))
     for axes, (factor, levels) in zip(panels, dataset.levels.items(), strict=True):
-        _points(axes, measure.means[factor,], levels, 0, 0, "none")
+        _points(axes, measure.means[factor,], levels)
         _label_levels(axes, levels, factor)
         _show_scale(axes, dataset, measure.name)
     return figure
@@ -144,19 +150,10 @@ def _interactions(measure: Measure, dataset: Dataset) -> Figure:
         lines, across = sorted(term, key=lambda f: (f.lower() == "distance", len(dataset.levels[f])))
         table = measure.means[term].reorder_levels([across, lines])
         levels = dataset.levels[lines][:16]
-        handles = [
-            _points(
-                axes,
-                table[table.index.get_level_values(1) == level],
-                dataset.levels[across],
-                series,
-                shift,
-                "-",
-            )
-            for series, (level, shift) in enumerate(
-                zip(levels, np.linspace(-0.07, 0.07, len(levels)), strict=True)
-            )
-        ]
+        handles = []
+        for series, shift in enumerate(np.linspace(-0.07, 0.07, len(levels))):
+            means = table[table.index.get_level_values(1) == levels[series]]
+            handles.append(_points(axes, means, dataset.levels[across], series=series, shift=shift, line="-"))
         _label_levels(axes, dataset.levels[across], across)
         _show_scale(axes, dataset, measure.name)
         _legend(axes, handles, levels, lines)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Final
+from typing import Final, NamedTuple
 
 import pandas as pd
 from scipy import stats
@@ -43,11 +43,16 @@ def tukey(
         differences = _independent(people, measure, levels[people.index], list(dataset.between))
     else:
         return []
-    return [_pair(*difference, count) for difference in differences] if count <= MAX_LEVELS else []
+    return [_pair(difference, count) for difference in differences] if count <= MAX_LEVELS else []
 
 
-# Two levels, their difference, the standard deviation behind it, its standard error over that, and the df.
-_Difference = tuple[str, str, float, float, float, int]
+class _Difference(NamedTuple):
+    first: str
+    second: str
+    size: float  # the first level's mean less the second's
+    sd: float
+    error: float  # the standard error of `size`, as a share of `sd`
+    df: int
 
 
 def _paired(cells: pd.DataFrame, measure: str, levels: pd.Series) -> Iterable[_Difference]:
@@ -56,7 +61,7 @@ def _paired(cells: pd.DataFrame, measure: str, levels: pd.Series) -> Iterable[_D
     for a, b in combinations(table.columns, 2):
         gaps = (table[a] - table[b]).dropna()
         if len(gaps) > 1:
-            yield a, b, float(gaps.mean()), float(gaps.std()), len(gaps) ** -0.5, len(gaps) - 1
+            yield _Difference(a, b, float(gaps.mean()), float(gaps.std()), len(gaps) ** -0.5, len(gaps) - 1)
 
 
 def _independent(
@@ -72,17 +77,18 @@ def _independent(
     inverse = (1 / groups.size()).groupby(level=0)
     weight = inverse.sum() / inverse.size() ** 2
     for a, b in combinations(mean.index, 2):
-        yield a, b, float(mean[a] - mean[b]), sd, math.sqrt(weight[a] + weight[b]), df
+        yield _Difference(a, b, float(mean[a] - mean[b]), sd, math.sqrt(weight[a] + weight[b]), df)
 
 
-def _pair(a: str, b: str, difference: float, sd: float, scale: float, df: int, count: int) -> Pair:
-    higher, lower = (a, b) if difference >= 0 else (b, a)
-    d = abs(difference) / sd if sd else math.inf if difference else 0.0
-    if count == 2 or math.isinf(d):
-        p = 2 * stats.t.sf(d / scale, df)
+def _pair(difference: _Difference, levels: int) -> Pair:
+    first, second, size, sd, error, df = difference
+    higher, lower = (first, second) if size >= 0 else (second, first)
+    d = abs(size) / sd if sd else math.inf if size else 0.0
+    if levels == 2 or math.isinf(d):
+        p = 2 * stats.t.sf(d / error, df)
     else:
-        p = stats.studentized_range.sf(math.sqrt(2) * d / scale, count, df)
-    return Pair(higher, lower, abs(difference), df, float(p), d)
+        p = stats.studentized_range.sf(math.sqrt(2) * d / error, levels, df)
+    return Pair(higher, lower, abs(size), df, float(p), d)
 
 
 def ordering(pairs: Iterable[Pair]) -> str:

@@ -195,3 +195,8 @@ def test_the_tracker_listens_on_loopback_and_counts_and_drops_malformed_packets(
 def test_a_faulty_port_is_refused(text):
     with pytest.raises(MienError, match="not a port"):
         osc.endpoint(text)
+
+
+def test_curly_quotes_inside_a_scenarios_text_are_kept():
+    rules = scenario.parse(SCENARIO.replace('"reached"', '"“reached”"'), "own.toml")
+    assert rules.states["celebrate"].outcome == "“reached”"

@@ -124,3 +124,19 @@ def test_an_answer_about_the_participant_can_be_a_factor(study):
     rows, analyse = study(questions=[{"name": "hand", "text": "?", "choices": ["l", "r"], "ask": "end"}])
     rows = [row | {"hand": "lr"[int(row["slot"]) % 2]} for row in rows]
     assert set(effects(analyse(rows, between=["hand"]))) == {"speed", "hand", "speed:hand"}
+
+
+@pytest.mark.parametrize("lowest", [0, -3])
+def test_a_scale_that_is_labelled_with_numbers_counts_its_points_from_one(study, lowest):
+    question = {"name": "warmth", "text": "?", "labels": list(range(lowest, lowest + 7))}
+    rows, analyse = study(people=7, task="own", questions=[question])
+    analysis = analyse([row | {"warmth": 1 + int(row["slot"])} for row in rows])
+    assert list(analysis.experiments[0].dataset.rows["warmth"])[::2] == [1, 2, 3, 4, 5, 6, 7]
+
+
+def test_made_up_people_also_answer_about_themselves(study):
+    question = {"name": "hand", "text": "?", "choices": ["left", "right"], "ask": "end"}
+    rows, analyse = study(people=12, self_tipi=True, questions=[question])
+    (experiment,) = analyse(rows, between=["hand"]).experiments
+    assert (experiment.participants, experiment.dataset.between) == (12, ("hand",))
+    assert experiment.dataset.rows["self_extraversion"].between(1, 7).all()

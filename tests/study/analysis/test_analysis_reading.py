@@ -234,3 +234,20 @@ def test_any_table_is_refused_or_accounted_for(read, rows, after_good_rows, opti
     except MienError:
         return
     assert analysis.log.rows == 6 * after_good_rows + sum(map(any, rows))
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [("None", "Mild", "Severe"), ("-1", "0", "1"), ("-", "o", "+"), ("A over B", "Equal", "B over A")],
+)
+def test_any_three_labels_are_three_answers(read, labels):
+    rows = [[who, "slow", label] for who, label in zip("abc", labels, strict=True)]
+    analysis = read(to_csv([["who", "speed", "rating"], *rows]), labels=labels, **LONG)
+    assert list(analysis.experiments[0].dataset.rows["rating"]) == [1, 2, 3]
+
+
+def test_copies_in_hidden_folders_are_not_ratings(read, tmp_path):
+    for name in ("day 1/ratings.csv", ".ipynb_checkpoints/ratings-checkpoint.csv"):
+        (tmp_path / "saved" / name).parent.mkdir(parents=True)
+        (tmp_path / "saved" / name).write_text(CLEAN, encoding="utf-8")
+    assert read(tmp_path / "saved", **LONG).log.rows == 6

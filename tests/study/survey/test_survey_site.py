@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+import socket
 from contextlib import closing, suppress
 from dataclasses import fields
 from http.client import HTTPConnection
@@ -80,13 +81,35 @@ def test_a_clip_that_changed_since_rendering_is_refused(tmp_path):
         ("clips --out site --effect a", "Add --simulate"),
         ("clips --out site --simulate 5 --effect extroversion:speed=fast:1", "Did you mean 'extraversion'"),
         ("clips --out site --simulate 0", "1 to 10,000"),
+        ("clips --out site --pilot --port 70000", "not a port"),
+        ("clips --out site --simulate 1 --answers clips/0.mp4/a", "0.mp4 is a file"),
+        ("clips --out site --pilot --port 0 --answers clips/0.mp4", "0.mp4 is a file"),
+        ("clips --out clips/0.mp4 --simulate 1", "0.mp4 is a file"),
     ],
 )
-def test_a_mistaken_command_gets_one_message(tmp_path, monkeypatch, capsys, arguments, message):
+def test_a_mistaken_command_only_gives_a_message(tmp_path, monkeypatch, capsys, arguments, message):
     rendered(tmp_path / "clips")
     monkeypatch.chdir(tmp_path)
     assert main(["survey", *arguments.split()]) == 2
     assert message in capsys.readouterr().err
+    assert [path.name for path in tmp_path.iterdir()] == ["clips"]
+
+
+def test_a_port_in_use_is_refused_before_the_site_is_written(tmp_path, capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = f"--port={taken.getsockname()[1]}"
+        assert (
+            main(["survey", str(rendered(tmp_path / "clips")), f"--out={tmp_path}/s", "--pilot", port]) == 2
+        )
+    assert "Choose another with --port" in capsys.readouterr().err
+    assert [path.name for path in tmp_path.iterdir()] == ["clips"]
+
+
+def test_more_made_up_answers_than_can_be_analysed_are_refused(study):
+    plan = make_plan(study, {"questions": [{"text": "?"}] * 100})
+    plan.groups[0].pages.extend(plan.groups[0].pages * 9)
+    with pytest.raises(MienError, match="Simulate 1,968 or fewer"):
+        simulate(plan, 2000, [])
 
 
 def test_groups_follow_the_experiments_and_the_between_factors(tmp_path):
