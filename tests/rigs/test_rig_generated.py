@@ -4,6 +4,7 @@ import os
 from dataclasses import replace
 
 import bpy
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, Phase, assume, given, settings
 from hypothesis import strategies as st
@@ -87,6 +88,36 @@ def test_arms_without_fingers_get_a_warning():
     found = detect(build(Plan(fingers=0, thumb=False)).skeleton)
     assert [arm.hand for arm in found.arms.values()] == ["hand.L", "hand.R"]
     assert "no fingers" in found.warnings[0]
+
+
+def test_nameless_fingers_that_may_end_in_tips_get_a_warning():
+    plan = Plan(names="noise", segments=2, tips=True)
+    rig = build(plan)
+    (warning,) = detect(rig.skeleton).warnings
+    assert f"whether '{rig.truth.arms['left'].tips['index']}'" in warning
+    for plain in (replace(plan, skin=True), replace(plan, segments=3), Plan()):
+        assert detect(build(plain).skeleton).warnings == ()
+
+
+@pytest.mark.parametrize("names", ["noise", "blender"])
+def test_a_nameless_collarbone_in_line_with_a_loose_arm_gets_a_warning(names):
+    rig = build(Plan(names=names, shape="arms", skin=True))
+    rest = rig.skeleton
+    count, uppers = len(rest.names), [rest.index(arm.upper_arm) for arm in rig.truth.arms.values()]
+    collars = rest.local[uppers]
+    collars[:, :3, 3] -= 0.03 * collars[:, :3, 1]
+    parents = [uppers.index(bone) if bone in uppers else rest.parents[bone] + 2 for bone in range(1, count)]
+    found = detect(
+        replace(
+            rest,
+            names=("q1", "q2", *rest.names),
+            parents=(-1, -1, -1, *parents),
+            local=np.concatenate([collars, rest.local]),
+            lengths=np.append([0.03, 0.03], rest.lengths),
+            skin=replace(rest.skin, bones=rest.skin.bones + 2),
+        )
+    )
+    assert ("an upper arm, not a collarbone" in "".join(found.warnings)) == (names == "noise")
 
 
 def test_what_is_no_figure_is_refused_with_the_reason():

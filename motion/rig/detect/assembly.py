@@ -7,14 +7,15 @@ import numpy as np
 
 from ....presets.errors import MienError
 from ...anatomy import FINGERS, Array, Point, Side, other
+from ...rotations import across, unit
 from ..bonemap import ArmMap, BoneMap, LegMap
 from ..skeleton import Skeleton
-from . import facing
+from . import doubts, facing
 from .figure import Figure, find_figure, lateral, middle
 from .hands import Hand, find_hands, read_hand
 from .limbs import Limb, arm_of
 from .linking import build_tree
-from .tree import ROOT, Tree, across, length, unit
+from .tree import ROOT, Tree, length
 from .trunk import Trunk, find_trunk
 
 MOST_BONES: Final = 5000
@@ -48,18 +49,20 @@ def detect(skeleton: Skeleton, side: Side | None = None) -> BoneMap:
             f"four-legged animal. Mien animates humanoids and hands. {_BY_HAND}"
         )
     if figure and (figure.legs or len(figure.arms) == 2):
-        found = _body(tree, figure, hands)
+        arms = [_arm(tree, limb, hands) for limb in figure.arms]
+        found = _body(tree, figure, arms)
     elif hands or figure:
         best = sorted(hands.values(), key=lambda hand: -hand.score)[:2]
         arms = [_Arm(arm_of(tree, hand.hub, hands), hand) for hand in best]
-        limbs = figure.arms if figure else ()
-        found = _loose_hands(tree, arms or [_arm(tree, limb, hands) for limb in limbs], side)
+        arms = arms or [_arm(tree, limb, hands) for limb in (figure.arms if figure else ())]
+        found = _loose_hands(tree, arms, side)
     else:
         raise MienError(
             f"'{skeleton.name}' is not a hand or a humanoid: none of its {count} bones form a thumb with "
             f"fingers, or a pair of arms on a body. {_BY_HAND}"
         )
-    return replace(found, warnings=found.warnings + _warnings(tree, found))
+    limbs = [arm.limb for arm in arms if arm.limb]
+    return replace(found, warnings=(*found.warnings, *doubts.warnings(tree, found, limbs, hands)))
 
 
 def _arm(tree: Tree, limb: Limb, hands: dict[int, Hand]) -> _Arm:
@@ -79,8 +82,7 @@ def _leftness(tree: Tree, arm: _Arm) -> tuple[float, float]:
     return facing.named_left(tree, [top, *tree.below(top)]), shaped
 
 
-def _body(tree: Tree, figure: Figure, hands: dict[int, Hand]) -> BoneMap:
-    arms = [_arm(tree, limb, hands) for limb in figure.arms]
+def _body(tree: Tree, figure: Figure, arms: list[_Arm]) -> BoneMap:
     up = facing.upward(tree, figure)
     line = facing.sideways(tree, lateral(figure.arms if len(arms) == 2 else figure.legs), up)
     if len(arms) == 1 and (middle(figure.arms) - middle(figure.legs)) @ line < 0:
@@ -189,18 +191,6 @@ def _twists(tree: Tree, forearm: int, wrist: int) -> tuple[str, ...]:
         if along and deforms and not tree.hints[bone].tip:
             found.append((share, bone))
     return tuple(tree.skeleton.names[bone] for _, bone in sorted(found))
-
-
-def _warnings(tree: Tree, found: BoneMap) -> tuple[str, ...]:
-    name = tree.skeleton.name
-    warnings = []
-    bare = [side for side, arm in found.arms.items() if not arm.digits]
-    if bare:
-        which = "" if len(bare) == len(found.arms) else f" on its {bare[0]} hand"
-        warnings.append(f"'{name}' has no fingers{which}, so only the arms can be animated.")
-    if tree.mirrored:
-        warnings.append(f"'{name}' is mirrored by a negative scale; left and right are as seen in the scene.")
-    return tuple(warnings)
 
 
 def _name(tree: Tree, bone: int | None) -> str | None:

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from ...anatomy import DIGITS, Array
-from .tree import Tree, length, unit
+from ...rotations import unit
+from .tree import Tree, length
 
 Chain = tuple[int, ...]
 

@@ -6,10 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from ...anatomy import Array
+from ...rotations import across, unit
 from .figure import Figure, lateral, middle
 from .hands import Hand
 from .limbs import Limb
-from .tree import TINY, Tree, across, length, unit
+from .tree import TINY, Tree, length
 
 _Z = np.array([0.0, 0.0, 1.0])
 

@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from ...anatomy import Array
+from ...rotations import unit
 from .hands import Hand
 from .limbs import Limb, arm_of, limb_pairs
-from .tree import ROOT, Tree, length, ramp, unit
+from .tree import ROOT, Tree, length, ramp
 
 Limbs = tuple[Limb, ...]
 

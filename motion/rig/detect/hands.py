@@ -8,8 +8,9 @@ from typing import Final
 import numpy as np
 
 from ...anatomy import DIGITS, FINGERS, Array
+from ...rotations import across, unit
 from .digits import Chain, Digit, as_finger, as_thumb, chains, digit_name
-from .tree import ROOT, TINY, Tree, across, length, ramp, unit
+from .tree import ROOT, TINY, Tree, length, ramp
 
 _ARM: Final = ("clavicle", "shoulder", "upper_arm", "arm", "forearm")
 

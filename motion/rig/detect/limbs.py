@@ -10,8 +10,9 @@ from typing import Final, Literal
 import numpy as np
 
 from ...anatomy import Array
+from ...rotations import unit
 from .hands import Hand
-from .tree import ROOT, Tree, length, ramp, unit
+from .tree import ROOT, Tree, length, ramp
 
 Kind = Literal["arm", "leg"]
 
@@ -20,6 +21,7 @@ _NAMES: Final = {
     "arm": (("upper_arm", "arm", "shoulder"), ("forearm", "arm"), ("hand",)),
     "leg": (("thigh", "leg", "hips"), ("shin", "leg"), ("foot",)),
 }
+_CLOSE: Final = 2.0  # scores that differ by less decide nothing
 _DEEPEST: Final = 12  # bones from the trunk to a wrist or an ankle
 
 
@@ -58,11 +60,21 @@ def limb_pairs(tree: Tree, kind: Kind, hands: dict[int, Hand]) -> list[tuple[Lim
 
 def arm_of(tree: Tree, hub: int, hands: dict[int, Hand]) -> Limb | None:
     """The arm that leads to this hand, for an arm without a twin."""
+    best = max(_arms_to(tree, hub, hands), key=lambda limb: limb.score, default=None)
+    return best if best and best.score > 2.5 else None
+
+
+def has_rival(tree: Tree, arm: Limb, hands: dict[int, Hand]) -> bool:
+    """Whether other bones on the way to its hand make nearly as good an arm."""
+    others = _arms_to(tree, arm.lower if arm.end is None else arm.end, hands)
+    rivals = (other for other in others if other.end == arm.end and other.upper != arm.upper)
+    return any(rival.score > arm.score - _CLOSE for rival in rivals)
+
+
+def _arms_to(tree: Tree, hub: int, hands: dict[int, Hand]) -> Iterator[Limb]:
     shared = {bone for other in hands if other != hub for bone in tree.path(other)}
     path = [bone for bone in tree.path(hub)[-_DEEPEST:] if bone not in shared and tree.role(bone) != "root"]
-    limbs = (limb for start in range(len(path)) for limb in _limbs(tree, "arm", path[start:], hands))
-    best = max(limbs, key=lambda limb: limb.score, default=None)
-    return best if best and best.score > 2.5 else None
+    return (limb for start in range(len(path)) for limb in _limbs(tree, "arm", path[start:], hands))
 
 
 def _mirrored(tree: Tree, junction: int, one: Limb, other: Limb) -> bool:

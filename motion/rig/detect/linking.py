@@ -7,9 +7,10 @@ from typing import Final
 import numpy as np
 
 from ...anatomy import DIGITS, SIDES, Array
+from ...rotations import unit
 from ..skeleton import Skeleton
 from .names import Hint, conventions, hints
-from .tree import ROOT, TINY, Tree, length, unit
+from .tree import ROOT, TINY, Tree, length
 
 _TRUNK: Final = (("hips",), ("spine",), ("neck",), ("head",))
 _ARM: Final = (("clavicle", "shoulder"), ("upper_arm", "arm"), ("forearm",), ("hand",))

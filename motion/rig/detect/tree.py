@@ -7,6 +7,7 @@ from typing import Final
 import numpy as np
 
 from ...anatomy import Array
+from ...rotations import unit
 from ..skeleton import Skeleton, Skin
 from .names import Hint
 
@@ -15,16 +16,8 @@ TINY: Final = 1e-12
 
 
 def length(vector: Array) -> float:
+    """Of one vector, as the plain number that scores are made of."""
     return float(vector @ vector) ** 0.5
-
-
-def unit(vector: Array) -> Array:
-    return vector / max(length(vector), TINY)
-
-
-def across(vector: Array, axis: Array) -> Array:
-    """The part of `vector` at right angles to the unit `axis`."""
-    return vector - axis * (vector @ axis)
 
 
 def ramp(value: float | Array, zero: float, one: float) -> float:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...anatomy import Array
+from ...rotations import across
 from .figure import Figure, middle
-from .tree import ROOT, Tree, across, length
+from .tree import ROOT, Tree, length
 
 
 @dataclass(frozen=True)
