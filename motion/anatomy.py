@@ -12,6 +12,7 @@ Hands = Literal["left", "right", "both"]
 Parts = Literal["fingers", "arms", "body"]
 
 SIDES: Final[tuple[Side, Side]] = ("left", "right")
+PARTS: Final[tuple[Parts, ...]] = ("fingers", "arms", "body")  # each includes those before it
 FINGERS: Final = ("index", "middle", "ring", "little")
 DIGITS: Final = ("thumb", *FINGERS)
 

@@ -18,7 +18,7 @@ def map_of(armature: Any) -> tuple["BoneMap", str]:
     from ..motion.rig.bonemap import BoneMap
     from ..scene.rig import binding, mapping
 
-    side = None if armature.mien.side == "both" else armature.mien.side
+    side = armature.mien.side
     try:
         if mapping.has_stored_map(armature):
             return mapping.bone_map(armature, side), ""

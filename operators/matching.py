@@ -5,7 +5,7 @@ from typing import Annotated, Any, Final
 import bpy
 from bpy.props import IntProperty, StringProperty
 
-from ..presets.errors import MienError, suggest
+from ..presets.errors import MienError
 from ..properties import character
 from ..properties import matching as declared
 from ..properties.declaring import with_properties
@@ -13,11 +13,11 @@ from .base import CharacterOperator
 
 
 def _action(name: str) -> Any:
+    from ..scene.rig.sampling import action_named
+
     if not name:
         raise MienError("Choose the two actions, under From and To.")
-    if name not in bpy.data.actions:
-        raise MienError(f"There is no action '{name}'. {suggest(name, bpy.data.actions.keys())}")
-    return bpy.data.actions[name]
+    return action_named(name)
 
 
 class _ActionOperator(CharacterOperator):

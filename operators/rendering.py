@@ -145,7 +145,9 @@ class MIEN_OT_render_study(_Rendering):
         settings, folder = context.scene.mien, path_of(self.directory)
         if folder is None:
             raise MienError("Name a folder for the clips.")
-        return sets.render(str(path_of(settings.study)), folder, sets.Options(settings.only.strip() or None))
+        return sets.render(
+            str(path_of(settings.study)), folder, sets.Options(only=settings.only.strip() or None)
+        )
 
     def finish(self, result: Any) -> None:
         self.report({"INFO"}, f"{len(result.clips)} clips in {self.directory}: {result.rendered} rendered")

@@ -55,12 +55,12 @@ class MienStyle(bpy.types.PropertyGroup):
 
 
 def _curled(settings: Any, context: Any) -> None:
-    from ..workflows.preview import test_curl
+    from ..workflows.preview import show_curl
 
     if not character.why_unusable(context):
         armature = character.current(context)
         try:
-            test_curl(armature, settings.curl, None if armature.mien.side == "both" else armature.mien.side)
+            show_curl(armature, settings.curl, armature.mien.side)
         except MienError as error:
             armature.mien.notes = str(error)
 

@@ -74,7 +74,7 @@ def key(
     if locks and (earlier := layer.strip(face.owner)):
         curves = ranges.with_locks(curves, ranges.played(earlier), locks, blend)
     last = first + len(next(iter(units.values()))) - 1
-    return layer.place(face.owner, curves, first, last, fade, influence, cyclic=cyclic)
+    return layer.place(face.owner, curves, first, last, fade=fade, influence=influence, cyclic=cyclic)
 
 
 def remove(armature: Any) -> list[str]:

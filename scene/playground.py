@@ -14,13 +14,13 @@ from ..motion.anatomy import Array
 from ..motion.cues import Track
 from ..motion.rotations import length
 from . import compat
+from .colours import plain_material
 from .render.camera import framing
 from .render.camera.framing import Framing
 from .rig import keys
 
 _ROLE: Final = "mien_game"
 _SIDES: Final = 32
-_LINEAR: Final = (1, 0, 0)  # Blender's numbers for linear interpolation and free handles
 # Outlines as (radius, height). The pawn is one unit tall, and thin so that it hides little.
 _HEAD: Final = [(0.055 * np.sin(a), 0.945 - 0.055 * np.cos(a)) for a in np.linspace(0.25, np.pi, 9)]
 _SHAPES: Final = {
@@ -46,13 +46,7 @@ def _turned(name: str, outline: Sequence[tuple[float, float]], colour: tuple[flo
     mesh = bpy.data.meshes.new(name)
     mesh.from_pydata(points, [], [(a, b, b + _SIDES, a + _SIDES) for a, b in edges])
     mesh.shade_smooth()
-    material: Any = bpy.data.materials.new(name)
-    material.diffuse_color, material.roughness = (*colour, 1.0), 0.9
-    for node in material.node_tree.nodes if material.node_tree else ():
-        if node.type == "BSDF_PRINCIPLED":
-            node.inputs["Base Color"].default_value = material.diffuse_color
-            node.inputs["Roughness"].default_value = material.roughness
-    mesh.materials.append(material)
+    mesh.materials.append(plain_material(name, colour, 0.9))
     return mesh
 
 
@@ -115,8 +109,7 @@ def key(pawn: Any, floor: Floor, user: Track, first: int, fps: float) -> None:
         for index, column in enumerate(values.T):
             bends = np.concatenate([[True], np.abs(np.diff(column, 2)) > 1e-9, [True]])[: len(column)]
             points = np.column_stack([first + fps * user.times, column])[bends]
-            kinds = np.tile(_LINEAR, (len(points), 1))
-            curves[path, index] = keys.Curve("User", points[:, None].repeat(3, 1), kinds)
+            curves[path, index] = keys.polyline("User", points)
     _unkey(pawn)
     data = pawn.animation_data_create()
     data.action = keys.write("Mien user", pawn, curves)

@@ -1,7 +1,7 @@
 """A character posed frame by frame without keys, and put back afterwards."""
 
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,22 +9,10 @@ from numpy.typing import NDArray
 from ..motion.anatomy import Array
 from ..motion.face import shapes
 from ..motion.face.units import Units
-from . import face
+from . import bulk, face
+from .rig.keys import AT_REST
 
 _Floats = NDArray[np.float32]
-_CHANNELS: Final = {
-    "location": 3,
-    "rotation_quaternion": 4,
-    "rotation_euler": 3,
-    "rotation_axis_angle": 4,
-    "scale": 3,
-}
-
-
-def _read(items: Any, attribute: str, width: int = 1) -> _Floats:
-    flat = np.empty(width * len(items), dtype=np.float32)
-    items.foreach_get(attribute, flat)
-    return flat
 
 
 class Puppet:
@@ -32,8 +20,8 @@ class Puppet:
 
     def __init__(self, armature: Any, *, eye_bones: bool) -> None:
         self._armature, self._faces = armature, face.find(armature, eye_bones=eye_bones)
-        self._pose = {name: _read(armature.pose.bones, name, width) for name, width in _CHANNELS.items()}
-        self._expressions = [_read(each.owner.key_blocks, "value") for each in self._faces]
+        self._pose = {name: bulk.read(armature.pose.bones, name, len(rest)) for name, rest in AT_REST.items()}
+        self._expressions = [bulk.read(each.owner.key_blocks, "value") for each in self._faces]
         self._matrices: _Floats = np.empty(0, dtype=np.float32)
         self._values: list[_Floats] = []
 
@@ -63,7 +51,7 @@ class Puppet:
 
     def release(self) -> None:
         bones = self._armature.pose.bones
-        if 3 * len(bones) == len(self._pose["scale"]):  # else bones were added or deleted meanwhile
+        if len(bones) == len(self._pose["scale"]):  # else bones were added or deleted meanwhile
             for name, values in self._pose.items():
-                bones.foreach_set(name, values)
+                bones.foreach_set(name, values.ravel())
         self._set_faces(self._expressions)

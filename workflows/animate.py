@@ -19,11 +19,11 @@ from ..scene import face, sound
 from ..scene.files.timing import change_rate, frame_rate
 from ..scene.rig import binding, existing
 from ..scene.rig.nla import layer
-from .steps import planning
+from .steps import limits, planning
 from .steps.expression import key_face
 from .steps.keying import Placement as Placement
 from .steps.keying import make_keys
-from .steps.planning import Setting
+from .steps.setting import Setting
 from .steps.targets import with_targets
 
 
@@ -51,10 +51,10 @@ def animate(
     Without a `placement`, the scene takes the take's frame rate and range. A `direction` stands in for
     reading the take's files. Bad input is refused before the keys are touched.
     """
-    planning.check(take)
+    limits.check(take)
     layer.check(armature)
     scene = bpy.context.scene
-    body = binding.body(armature, None if take.side == "both" else take.side)
+    body = binding.body(armature, take.side)
     direction = direction or direct(with_targets(take, armature), sound.decode)
     warnings = [*body.bones.warnings, *direction.warnings]
     if placement is None and abs(frame_rate(scene) - take.fps) > 0.005:
@@ -75,15 +75,15 @@ def animate(
         scene.frame_start, scene.frame_end = start, end
     scene.frame_set(scene.frame_current if placement else start)
     return Result(
-        start,
-        end,
-        tuple(dict.fromkeys(warnings)),
-        performance.cues,
-        direction.words,
-        direction.audio,
-        plan.manner.style,
-        plan.parts,
-        performance,
+        frame_start=start,
+        frame_end=end,
+        warnings=tuple(dict.fromkeys(warnings)),
+        cues=performance.cues,
+        words=direction.words,
+        audio=direction.audio,
+        style=plan.manner.style,
+        parts=plan.parts,
+        performance=performance,
     )
 
 

@@ -1,7 +1,7 @@
 """Two storytellers on one stage, as in Hu et al. (2015)."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Final
@@ -16,7 +16,6 @@ from ..motion.anatomy import Point
 from ..presets.errors import MienError, suggest
 from ..presets.files import check_not_input, check_writable
 from ..presets.interrupts import interrupt_kept
-from ..presets.values import choice
 from ..scene import sound, timeline
 from ..scene.characters import catalog
 from ..scene.files.exporting import export
@@ -26,9 +25,9 @@ from ..scene.render.camera import framing
 from ..scene.rig import binding
 from ..scene.rig.reading import meshes
 from .animate import Placement, Result, animate
-from .produce import FORMATS
-from .progress import Meter, Progress
-from .steps import planning
+from .produce import check_format
+from .progress import Show, frame_counter, unshown
+from .steps import limits
 from .steps.targets import BODY_EYES, in_world
 
 CHEAT_DEGREES: Final = 55.0  # from face to face, toward the camera on -Y
@@ -81,7 +80,7 @@ def stage_dialogue(
     rate and any recording. `turns` ends the story early.
     """
     for take in (story, *takes):
-        planning.check(take)
+        limits.check(take)
     if len({armature.name for armature in armatures}) != 2 or len(takes) != 2:
         raise MienError("A dialogue needs two different armatures, and a take for each.")
     for armature in armatures:
@@ -148,32 +147,29 @@ def produce_dialogue(
     cast: Sequence[Storyteller],
     story: Take,
     out: Path,
+    *,
     turns: int | None = None,
     file: Path | None = None,
     engine: str = "fast",
-    show: Callable[[Progress], None] = lambda _: None,
+    show: Show = unshown,
 ) -> tuple[list[Path], list[str]]:
     """The files written, and warnings. Formats that hold one character give NAME-A and NAME-B."""
-    choice(out.suffix.lower(), f"{out}: the ending", FORMATS)
-    choice(engine, "The render engine", clip.ENGINES)
+    check_format(out)
+    clip.check_choices(engine)
     single = out.suffix.lower() in (".mp4", ".blend")
     paths = [out] if single else [out.with_stem(f"{out.stem}-{letter}") for letter in "AB"]
     for path in paths:
         check_writable(path)
         check_not_input(path, (file, *story.inputs))
-    planning.check(story)
+    limits.check(story)
     staging = stage_storytellers(cast, story, turns, file)
     scene: Any = bpy.context.scene
     warnings = list(staging.warnings)
     if out.suffix.lower() == ".mp4":
         shot = framing.fit([framing.extent(staging.armatures, "front")])
-        meter = Meter("Rendering", {out.name: 1.0})
-
-        def progress(done: int, count: int) -> None:
-            show(meter.read({out.name: done / count}))
-
+        progress = frame_counter("Rendering", show)
         return paths, warnings + clip.render_clip(
-            scene, out, shot, engine, staging.audio, staging.captions, progress
+            scene, out, shot, engine, audio=staging.audio, captions=staging.captions, progress=progress
         )
     timeline.set_speech(scene, "dialogue", staging.audio, scene.frame_start)
     for armature, path in zip(staging.armatures, paths, strict=False):  # a .blend holds both

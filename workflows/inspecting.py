@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from ..motion.anatomy import DIGITS, SIDES, Side
+from ..motion.anatomy import DIGITS, SIDES, Hands
 from ..scene.files.importing import open_rig
 from ..scene.rig.mapping import bone_map
 
 
-def inspect(rig: str | Path, side: Side | None = None, armature: str | None = None) -> dict[str, Any]:
+def inspect(rig: str | Path, side: Hands | None = None, armature: str | None = None) -> dict[str, Any]:
     """Open a rig file or bundled character, and give its bone map as JSON values.
 
     "left" and "right" are present for the arms that the rig has. What it lacks is None or an empty list.

@@ -38,8 +38,6 @@ class Similar:
 
 
 def _recorded(armature: bpy.types.Object, action: Any) -> Recording:
-    if not sampling.keyed_bones(armature, action):
-        raise MienError(f"The action '{action.name}' moves no bone of '{armature.name}'. Choose another.")
     body = binding.body(armature)
     with sampling.playing(armature, action):
         return sampling.record(armature, body, sampling.frames_of(action))

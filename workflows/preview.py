@@ -3,23 +3,21 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Final
+from typing import Any
 
 import bpy
 import numpy as np
 
 from ..behavior.take import Take
 from ..motion import style
-from ..motion.anatomy import Array, Parts, Side, sides_of
+from ..motion.anatomy import PARTS, Array, Hands, Parts, Side, sides_of
 from ..motion.hand import library
 from ..motion.plan.portrait import STYLE_STEPS, hand_portraits, shape_weights, style_portraits, style_weights
 from ..motion.rig.body import Body
 from ..motion.rotations import from_quaternion, to_quaternions, unit
 from ..motion.solve.pose import BoneMotion, Pose, solve
 from ..scene.rig import binding, controls, keys
-from ..scene.rig.nla import layer
-
-_PARTS: Final[tuple[Parts, ...]] = ("fingers", "arms", "body")
+from ..scene.rig.nla import layer, memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,14 +85,14 @@ def _arms(rig: _Rig, sides: tuple[Side, ...], parts: Parts) -> _Samples:
 
 
 def _show(armature: bpy.types.Object, shown: Sequence[tuple[_Samples, Array]]) -> None:
-    layer.remember_bones(armature, tuple(name for samples, _ in shown for name in samples.names))
+    memory.remember_bones(armature, tuple(name for samples, _ in shown for name in samples.names))
     for samples, weights in shown:
         samples.show(armature, weights)
 
 
 def preview(armature: bpy.types.Object, take: Take) -> None:
     """Pose the rig in the middle of a typical gesture of the take's style, or in its named pose."""
-    body = binding.body(armature, None if take.side == "both" else take.side)
+    body = binding.body(armature, take.side)
     sides = tuple(side for side in sides_of(take.side) if side in body.hands)
     if not sides:
         return
@@ -108,14 +106,14 @@ def preview(armature: bpy.types.Object, take: Take) -> None:
     parts = min(
         take.parts or ("fingers" if layer.has_own_animation(armature) else "body"),
         body.parts,
-        key=_PARTS.index,
+        key=PARTS.index,
     )
     if parts != "fingers":
         shown.append((_arms(rig, sides, parts), style_weights(derived)))
     _show(armature, shown)
 
 
-def test_curl(armature: bpy.types.Object, amount: float, side: Side | None = None) -> None:
+def show_curl(armature: bpy.types.Object, amount: float, side: Hands = "both") -> None:
     """Close the hands from flat (0) to a fist (1), which shows whether each digit bends the right way."""
     body = binding.body(armature, side)
     weights = np.maximum(1 - np.abs(2 * np.clip(amount, 0, 1) - np.arange(3)), 0)

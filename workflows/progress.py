@@ -25,6 +25,11 @@ class Progress:
 
 
 Steps = Generator[Progress, None, T]
+Show = Callable[[Progress], None]
+
+
+def unshown(_progress: Progress) -> None:
+    """The `Show` of work that nobody watches."""
 
 
 def duration(seconds: float) -> str:
@@ -59,6 +64,12 @@ class Meter:
         return Progress(self._stage, self._count, len(self._sizes), share, left)
 
 
+def frame_counter(stage: str, show: Show) -> Callable[[int, int], None]:
+    """A function that takes the frames done and the frames in all of one clip."""
+    meter = Meter(stage, {"clip": 1.0})
+    return lambda done, count: show(meter.read({"clip": done / count}))
+
+
 class Run(Generic[T]):
     """Work in other processes. It advances only while `poll` or `wait` is called."""
 
@@ -78,11 +89,10 @@ class Run(Generic[T]):
         """End the workers. Finished files stay, and another run resumes from them."""
         self._steps.close()
 
-    def wait(self, show: Callable[[Progress], None] | None = None) -> T:
+    def wait(self, show: Show = unshown) -> T:
         try:
             while (progress := self.poll()) is not None:
-                if show:
-                    show(progress)
+                show(progress)
                 time.sleep(_PAUSE)
         finally:
             self.cancel()

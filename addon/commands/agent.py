@@ -69,7 +69,12 @@ def run(args: argparse.Namespace) -> None:
             tracker = osc.Tracker(rules.user, *osc.endpoint(args.osc), args.osc_address)
             players = [stack.enter_context(closing(tracker))]
         for outcome in runs.run(
-            *(args.rig, takes, rules, players, args.out, args.keep or keeping.USUAL),
+            args.rig,
+            takes,
+            rules,
+            players,
+            folder=args.out,
+            formats=args.keep or keeping.USUAL,
             armature=args.armature,
             engine=args.engine,
             camera=args.camera,

@@ -68,7 +68,9 @@ def run(args: argparse.Namespace) -> None:
         )
     ]
     with StatusLine() as status:
-        paths, warnings = produce_dialogue(cast, story, args.out, args.turns, args.file, args.engine, status)
+        paths, warnings = produce_dialogue(
+            cast, story, args.out, turns=args.turns, file=args.file, engine=args.engine, show=status
+        )
     for warning in warnings:
         note(f"Warning: {warning}")
     show("\n".join(map(str, paths)))

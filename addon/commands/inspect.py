@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from ...workflows.inspecting import inspect
 
-    report = inspect(args.rig, args.side if args.side in SIDES else None, args.armature)
+    report = inspect(args.rig, args.side, args.armature)
     if args.json:
         show_json(report)
         return

@@ -31,7 +31,9 @@ def run(args: argparse.Namespace) -> None:
         return
     if args.out is None and not args.dry_run:
         raise MienError("Name a folder for the clips with --out DIR, or list them with --dry-run.")
-    options = sets.Options(args.only, args.engine, args.camera, args.jobs, args.cluster)
+    options = sets.Options(
+        only=args.only, engine=args.engine, camera=args.camera, jobs=args.jobs, cluster=args.cluster
+    )
     if args.dry_run:
         with StatusLine() as display:
             forecast = sets.forecast(args.study, args.out, options).wait(display)

@@ -114,6 +114,7 @@ class MIEN_OT_capture_gesture(NewPresetOperator, CharacterOperator):
         return super().invoke(context, event)
 
     def run(self, context: Any) -> None:
+        from ...scene.rig.sampling import action_named
         from ...workflows.presets import capturing
 
         armature = character.current(context)
@@ -122,7 +123,7 @@ class MIEN_OT_capture_gesture(NewPresetOperator, CharacterOperator):
             armature,
             range(self.frame_start, self.frame_end + 1),
             warnings,
-            action=capturing.action_named(self.action) if self.action else None,
+            action=action_named(self.action) if self.action else None,
             hands=None if self.hands == "auto" else self.hands,
             category=self.category,
         )

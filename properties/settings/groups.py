@@ -48,10 +48,10 @@ def _unit(name: str, about: str, **more: Any) -> Any:
 
 def _influenced(settings: Any, _context: Any) -> None:
     from ...scene import face
-    from ...scene.rig.nla import layer
+    from ...scene.rig.nla import layer, stack
 
     for playing in filter(None, map(layer.strip, (settings.id_data, *face.owners(settings.id_data)))):
-        layer.set_influence(playing, settings.influence)
+        stack.set_influence(playing, settings.influence)
 
 
 @stored

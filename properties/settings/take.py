@@ -15,7 +15,7 @@ from ...scene import sound, tracks
 from ...scene.files.timing import frame_rate
 from ...scene.rig.nla.ranges import Mask
 from ...workflows.animate import Placement
-from ...workflows.steps import planning
+from ...workflows.steps import limits
 from ...workflows.steps.targets import with_targets
 from ..declaring import path_of
 from . import cues, personality
@@ -68,7 +68,7 @@ def take_of(settings: Any, scene: Any) -> tuple[Take, Direction]:
     if last < start:
         raise MienError(f"The take ends at frame {last}, before its start at {start}. Correct its range.")
     seconds = (last - start + 1) / take.fps
-    planning.check(replace(take, seconds=seconds))
+    limits.check(replace(take, seconds=seconds))
     take = with_targets(take, settings.id_data, range(start, last + 1))
     direction = cues.with_list(direct(take, sound.decode), settings, scene)
     if settings.keep_cues:  # the list already holds the self-touches and the re-rolls
@@ -79,7 +79,7 @@ def take_of(settings: Any, scene: Any) -> tuple[Take, Direction]:
         if direction.cues and not settings.use_range:
             seconds = max(seconds, direction.end + _RETRACTION_SECONDS)
         take = replace(take, seconds=seconds)
-    longest = min(take.seconds or max(seconds, direction.end + 2), planning.LONGEST_SECONDS)
+    longest = min(take.seconds or max(seconds, direction.end + 2), limits.LONGEST_SECONDS)
     frames = range(start, start + math.ceil(longest * take.fps) + 1)
     return replace(take, emotion=_emotion(settings.id_data.data, scene, frames)), direction
 

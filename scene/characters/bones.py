@@ -7,15 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...motion.anatomy import Array
+from ...motion.rotations import unit
 
 CM: Final = 0.01
 FORWARD: Final = (0.0, -1.0, 0.0)
 BODY_HAND_SCALE: Final = 1.17  # Wang's hand is 16 cm long; a person of 1.75 m has one of 18.5 cm
-
-
-def unit(vector: ArrayLike) -> Array:
-    array = np.asarray(vector, dtype=float)
-    return array / np.maximum(np.linalg.norm(array, axis=-1, keepdims=True), 1e-12)
 
 
 def other_side(name: str) -> str:
@@ -76,7 +72,8 @@ DIGIT_SIZES: Final = {
 def _bone(
     name: str, parent: str | None, head: ArrayLike, tail: ArrayLike, front: ArrayLike = FORWARD
 ) -> Bone:
-    return Bone(name, parent, np.asarray(head, dtype=float), np.asarray(tail, dtype=float), unit(front))
+    start, end, flexes = np.array([head, tail, front], dtype=float)
+    return Bone(name, parent, start, end, unit(flexes))
 
 
 def hand_bones(metacarpals: bool = False) -> Bones:
@@ -91,7 +88,7 @@ def hand_bones(metacarpals: bool = False) -> Bones:
             bones.append(_bone(f"{name}.00.R", parent, (head[0] * 0.55, 0, 2 * CM), head))
             parent = bones[-1].name
         for number, length in enumerate(digit.lengths, start=1):
-            tail = head + unit(digit.along) * length * CM
+            tail = head + unit(np.array(digit.along)) * length * CM
             bones.append(_bone(f"{name}.0{number}.R", parent, head, tail, digit.pad))
             head, parent = tail, bones[-1].name
     return {bone.name: bone for bone in bones}
@@ -106,8 +103,8 @@ def hand_placement(forearm: Bone) -> Array:
 def body_bones(shoulder: float = 0.182, hip: float = 0.088, metacarpals: bool = False) -> Bones:
     """A figure 1.75 m tall in an A-pose, given how far its shoulder and hip joints are from the midline."""
     socket = np.array([-shoulder, 0.012, 1.405])
-    elbow = socket + 0.29 * unit((-0.64, 0.04, -0.77))
-    wrist = elbow + 0.255 * unit((-0.62, -0.22, -0.75))
+    elbow = socket + 0.29 * unit(np.array((-0.64, 0.04, -0.77)))
+    wrist = elbow + 0.255 * unit(np.array((-0.62, -0.22, -0.75)))
     bend = unit(wrist - elbow) - unit(elbow - socket)
     knee, ankle = (-hip - 0.008, -0.018, 0.5), (-hip - 0.016, 0.022, 0.08)
     trunk = [

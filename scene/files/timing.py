@@ -15,6 +15,10 @@ def frame_rate(scene: Any) -> float:
     return scene.render.fps / round(scene.render.fps_base, 6)  # which is stored in single precision
 
 
+def scene_frames(scene: Any) -> range:
+    return range(scene.frame_start, scene.frame_end + 1)
+
+
 def set_frame_rate(scene: Any, fps: float) -> None:
     """29.97 and its kin become the exact television rates, such as 30000/1001."""
     whole = max(1, round(fps))

@@ -8,25 +8,33 @@ from typing import Any, Final
 import bpy
 import numpy as np
 
-from ...presets.errors import MienError, suggest
+from ...behavior.dialogue import Caption
+from ...presets.errors import MienError
+from ...presets.values import choice
 from ..files.timing import set_frame_rate
 from . import graphics, relay
-from .camera.framing import SIZE, Framing
+from .camera.framing import CAMERAS, SIZE, Framing
 from .fast.painter import painter
 from .pictures import Pixels
 from .scratch import scratch
 from .stage import lost_pictures, stage
 from .stills import spooled, stills
-from .video.movie import Caption, Progress, movie
+from .video.movie import OnFrame, movie
 
 ENGINES: Final = ("fast", "workbench", "eevee", "cycles")
 MOST_PIXELS: Final = 4096  # along either side
 
 
+def check_choices(engine: str, camera: str | None = None) -> None:
+    """For a job that would get to rendering only after minutes of other work."""
+    choice(engine, "The render engine", ENGINES)
+    if camera is not None:
+        choice(camera, "The camera", CAMERAS)
+
+
 def usable_engine(engine: str) -> tuple[str, list[str]]:
     """The engine that will really draw, and a warning if that is another one."""
-    if engine not in ENGINES:
-        raise MienError(f"There is no render engine '{engine}'. {suggest(engine, ENGINES)}")
+    check_choices(engine)
     if engine == "cycles" or graphics.available():
         return engine, []
     return "cycles", [
@@ -71,9 +79,10 @@ def render_clip(
     path: str | Path,
     framing: Framing,
     engine: str = "fast",
+    *,
     audio: Path | None = None,
     captions: Sequence[Caption] = (),
-    progress: Progress | None = None,
+    progress: OnFrame | None = None,
     size: tuple[int, int] = SIZE,
 ) -> list[str]:
     """Write the scene's frame range as an MP4, with `audio` and the timeline's sound. Returns warnings.

@@ -55,7 +55,9 @@ def run(space: Scratch, paint: Paint, *, gpu: bool, animation: bool) -> None:
         render(space, animation=animation)
     finally:
         scene.render.use_persistent_data = False  # frees the engine before its class goes
-        unregister()
+        _Relay.job.clear()
+        if _Relay.is_registered:  # type: ignore[attr-defined]
+            bpy.utils.unregister_class(_Relay)
 
 
 def with_gpu(action: Callable[[], None]) -> None:
@@ -85,13 +87,6 @@ def stop_if_interrupted() -> None:
     """For a `Paint` that takes long."""
     if _raised:
         raise _raised[0]
-
-
-def unregister() -> None:
-    """Remove the engine, if it is registered."""
-    _Relay.job.clear()
-    if _Relay.is_registered:  # type: ignore[attr-defined]
-        bpy.utils.unregister_class(_Relay)
 
 
 def _results() -> set[Any]:

@@ -12,12 +12,13 @@ from ...motion.anatomy import Array
 from ...motion.rig.bonemap import ArmMap, BoneMap
 from ...motion.rig.skeleton import Skeleton, Skin
 from ...presets.errors import MienError
+from ..colours import plain_material
 from ..rig.mapping import bone_map
 from .scratch import Scratch
 
 _AROUND: Final = 16
 _CAP: Final = 6  # rings in each rounded end
-_COLOUR: Final = (0.62, 0.50, 0.36, 1.0)
+_COLOUR: Final = (0.62, 0.50, 0.36)
 
 
 @dataclass(frozen=True)
@@ -78,12 +79,7 @@ def add(space: Scratch, armature: bpy.types.Object, rest: Skeleton) -> bpy.types
     for bone in np.unique(figure.bones):
         group = obj.vertex_groups.new(name=rest.names[bone])
         group.add(np.flatnonzero(figure.bones == bone).tolist(), 1.0, "REPLACE")
-    material = space.own(bpy.data.materials.new("Mien stand-in"))
-    material.diffuse_color, material.roughness = _COLOUR, 0.5
-    if material.node_tree is not None:
-        shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
-        shader.inputs["Base Color"].default_value = _COLOUR
-    obj.data.materials.append(material)
+    obj.data.materials.append(space.own(plain_material("Mien stand-in", _COLOUR, 0.5)))
     return obj
 
 

@@ -3,6 +3,7 @@
 from typing import Final, NamedTuple
 
 from ...motion.anatomy import Point
+from ..colours import from_srgb
 
 
 class Lamp(NamedTuple):
@@ -16,8 +17,4 @@ RIM: Final = Lamp((0.62, 0.52, -0.59), (0.42, 0.43, 0.46))
 BACKDROP: Final = (124, 131, 139)  # sRGB: darker than pale wood, lighter than dark cloth
 
 
-def linear(srgb: float) -> float:
-    return srgb / 12.92 if srgb <= 0.04045 else ((srgb + 0.055) / 1.055) ** 2.4
-
-
-AMBIENT: Final = tuple(linear(channel / 255) for channel in BACKDROP)
+AMBIENT: Final = tuple(from_srgb(BACKDROP).tolist())

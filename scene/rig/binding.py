@@ -5,8 +5,9 @@ from typing import Any, Final
 import bpy
 import numpy as np
 
-from ...motion.anatomy import Side
+from ...motion.anatomy import Hands
 from ...motion.rig.body import Body, bind
+from .. import bulk
 from .mapping import bone_map, stored_text
 from .reading import meshes, skeleton
 
@@ -15,10 +16,9 @@ _REMEMBERED: Final = 8
 _bodies: dict[tuple[object, ...], Body] = {}
 
 
-def _signature(armature: Any, side: Side | None) -> tuple[object, ...]:
+def _signature(armature: Any, side: Hands) -> tuple[object, ...]:
     bones = armature.data.bones
-    rest = np.empty(16 * len(bones), dtype=np.float32)
-    bones.foreach_get("matrix_local", rest)
+    rest = bulk.read(bones, "matrix_local", 16)
     skins = [
         (mesh.name, len(mesh.data.vertices), mesh.data.vertices[0].co[:] if mesh.data.vertices else ())
         for mesh in meshes(armature)
@@ -27,11 +27,11 @@ def _signature(armature: Any, side: Side | None) -> tuple[object, ...]:
     return (armature.session_uid, side, rest.tobytes(), world, *bones.keys(), *skins, stored_text(armature))
 
 
-def body(armature: bpy.types.Object, side: Side | None = None) -> Body:
+def body(armature: bpy.types.Object, side: Hands | None = None) -> Body:
     """`side` is the answer for a lone hand whose side cannot be told."""
     if armature.type != "ARMATURE":
         skeleton(armature)  # raises the usual message
-    key = _signature(armature, side)
+    key = _signature(armature, side or "both")
     if key not in _bodies:
         if len(_bodies) >= _REMEMBERED:
             del _bodies[next(iter(_bodies))]

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...motion.anatomy import Array
 from ...presets.errors import MienError
+from .. import bulk
 from ..render.scratch import Scratch, scratch
 
 
@@ -50,15 +51,14 @@ def read(
     """Evaluate an armature that is in a scratch scene."""
     world = np.empty((len(frames), 4, 4))
     values = [np.empty((len(frames), len(names), 4, 4)) for names in (posed, own)]
-    flat, rows = np.empty(16 * len(armature.pose.bones), dtype=np.float32), None
+    rows = None
     for i, frame in enumerate(frames):
         shown = armature.evaluated_get(space.evaluate(frame))
         bones, world[i] = shown.pose.bones, shown.matrix_world
         rows = rows or [[bones.find(name) for name in names] for names in (posed, own)]
         for attribute, wanted, into in zip(("matrix", "matrix_basis"), rows, values, strict=True):
             if wanted:
-                bones.foreach_get(attribute, flat)
-                into[i] = flat.reshape(-1, 4, 4)[wanted].transpose(0, 2, 1)
+                into[i] = bulk.matrices(bones, attribute)[wanted]
     by_name = [
         {name: each[:, k] for k, name in enumerate(names)}
         for names, each in zip((posed, own), values, strict=True)

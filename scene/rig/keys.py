@@ -11,12 +11,21 @@ import numpy as np
 from ...motion import rotations, sparse
 from ...motion.anatomy import Array
 from ...motion.solve.pose import BoneMotion
-from .. import compat
+from .. import bulk, compat
 
 TOLERANCE: Final = 0.4  # degrees from the dense motion, for each bone
 CONTACT_TOLERANCE: Final = 0.02  # small enough that a whole arm's errors stay under a millimetre
-_ALIGNED, _BEZIER = 3, 2  # Blender's numbers for the handle type and the interpolation
-_LINEAR: Final = (1, 0, 0)  # linear interpolation and free handles
+LINEAR, BEZIER = 1, 2  # Blender's numbers for interpolations
+FREE, ALIGNED = 0, 3  # and for handle types
+# A bone's or an object's channels.
+AT_REST: Final = {
+    "location": (0, 0, 0),
+    "rotation_quaternion": (1, 0, 0, 0),
+    "rotation_euler": (0, 0, 0),
+    "rotation_axis_angle": (0, 0, 1, 0),
+    "scale": (1, 1, 1),
+}
+_KINDS: Final = ("interpolation", "handle_left_type", "handle_right_type")
 _POINTS: Final = ("co", "handle_left", "handle_right")
 
 Address = tuple[str, int]  # a curve's data path and index
@@ -26,7 +35,14 @@ Address = tuple[str, int]  # a curve's data path and index
 class Curve:
     group: str
     points: Array  # (k, 3, 2): key, left handle and right handle, each as (frame, value)
-    kinds: Array | None = None  # (k, 3): interpolation and handle types; None is smooth Bezier
+    own_kinds: Array | None = None
+
+    @property
+    def kinds(self) -> Array:
+        """(k, 3): each key's interpolation and handle types. Unless given, they are smooth Bezier."""
+        if self.own_kinds is None:
+            return np.tile([BEZIER, ALIGNED, ALIGNED], (len(self.points), 1))
+        return self.own_kinds
 
 
 def rotation_channels(mode: str, turn: Array) -> tuple[str, Array, float]:
@@ -64,12 +80,17 @@ def _beside(prop: str, values: Array, present: Array) -> Array:
     return values
 
 
+def polyline(group: str, points: Array) -> Curve:
+    """Straight lines through rows of (frame, value)."""
+    return Curve(group, points[:, None].repeat(3, 1), np.tile([LINEAR, FREE, FREE], (len(points), 1)))
+
+
 def linear(path: str, frames: Array, values: Array) -> dict[Address, Curve]:
     """A key on every frame for each column of `values`, or on the two ends if all keep still."""
     curves, moves = {}, np.ptp(values, axis=0).max() > 1e-6 * max(1, np.abs(values).max())
     for index, column in enumerate(np.broadcast_to(values, (len(frames), values.shape[1])).T):
         points = np.column_stack([frames, column])[slice(None) if moves else [0, -1][: len(frames)]]
-        curves[path, index] = Curve("Baked", points[:, None].repeat(3, 1), np.tile(_LINEAR, (len(points), 1)))
+        curves[path, index] = polyline("Baked", points)
     return curves
 
 
@@ -91,8 +112,8 @@ def bezier_points(frames: Array, values: Array, slopes: Array) -> Array:
 def resting(address: Address) -> float:
     """A channel's value in the rest pose."""
     path, index = address
-    ones = {"rotation_quaternion": (0,), "rotation_axis_angle": (2,), "scale": (0, 1, 2)}
-    return float(index in ones.get(path.rpartition(".")[2], ()))
+    values = AT_REST.get(path.rpartition(".")[2])
+    return float(values[index]) if values else 0.0
 
 
 def level(group: str, frame: float, value: float) -> Curve:
@@ -136,8 +157,8 @@ def write(name: str, owner: Any, curves: Mapping[Address, Curve]) -> Any:
         made = add(path, index, curve.group)
         keys = made.keyframe_points
         keys.add(len(curve.points))
-        kinds = np.tile([_BEZIER, _ALIGNED, _ALIGNED], (len(keys), 1)) if curve.kinds is None else curve.kinds
-        for column, attribute in enumerate(("interpolation", "handle_left_type", "handle_right_type")):
+        kinds = curve.kinds
+        for column, attribute in enumerate(_KINDS):
             keys.foreach_set(attribute, np.ascontiguousarray(kinds[:, column], dtype=np.int32))
         for column, attribute in enumerate(_POINTS):
             keys.foreach_set(
@@ -149,13 +170,10 @@ def write(name: str, owner: Any, curves: Mapping[Address, Curve]) -> Any:
 
 def read_curve(made: Any) -> Curve:
     keys = made.keyframe_points
-    points, kinds = np.empty((3, 2 * len(keys)), np.float32), np.empty((3, len(keys)), np.int32)
-    for row, attribute in zip(points, _POINTS, strict=True):
-        keys.foreach_get(attribute, row)
-    for row, attribute in zip(kinds, ("interpolation", "handle_left_type", "handle_right_type"), strict=True):
-        keys.foreach_get(attribute, row)
+    points = np.stack([bulk.read(keys, attribute, 2) for attribute in _POINTS], axis=1)
+    kinds = np.stack([bulk.read(keys, attribute, dtype=np.int32) for attribute in _KINDS], axis=1)
     group = made.group.name if made.group else ""
-    return Curve(group, points.reshape(3, -1, 2).swapaxes(0, 1).astype(float), kinds.T.astype(float))
+    return Curve(group, points.astype(float), kinds.astype(float))
 
 
 def fingerprint(action: Any) -> int:
@@ -163,9 +181,6 @@ def fingerprint(action: Any) -> int:
     total = 0
     for made in compat.all_fcurves(action):
         curve = read_curve(made)
-        state = np.append(
-            curve.points.round(3),
-            [len(made.modifiers), made.mute, *(() if curve.kinds is None else curve.kinds[:, 0])],
-        )
+        state = np.append(curve.points.round(3), [len(made.modifiers), made.mute, *curve.kinds[:, 0]])
         total += zlib.crc32((state + 0.0).tobytes())
     return total % (1 << 31)

@@ -7,7 +7,7 @@ from typing import Any, Final
 import bpy
 import numpy as np
 
-from ...motion.anatomy import Array, Point, Side, other
+from ...motion.anatomy import Array, Hands, Point, Side, other
 from ...motion.rig import mapformat
 from ...motion.rig.bonemap import BoneMap
 from ...motion.rig.detect import detect
@@ -19,10 +19,10 @@ from .reading import skeleton
 _PROPERTY: Final = "mien_bone_map"
 
 
-def bone_map(armature: bpy.types.Object, side: Side | None = None) -> BoneMap:
+def bone_map(armature: bpy.types.Object, side: Hands | None = None) -> BoneMap:
     """Which bone plays which joint. `side` is the answer for a lone hand whose side cannot be told."""
     if not has_stored_map(armature):
-        return detect(skeleton(armature), side)
+        return detect(skeleton(armature), None if side == "both" else side)
     try:
         return _stored(armature)
     except MienError as error:

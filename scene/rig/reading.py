@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ...motion.anatomy import Array
 from ...motion.rig.skeleton import Skeleton, Skin
 from ...presets.errors import MienError
+from .. import bulk
 
 # Vertex weights can only be read one by one, so denser meshes are sampled evenly.
 MOST_VERTICES = 120_000
@@ -72,15 +73,12 @@ def _skin(armature: bpy.types.Object, index: dict[str, int]) -> Skin | None:
         carriers, weights = _weights(obj, armature, index, step)
         loose = weights[:, 0] == 0
         carriers[loose], weights[loose, 0] = index.get(carrier, -1), 1.0
-        flat = np.empty(len(obj.data.vertices) * 3, dtype=np.float32)
-        obj.data.vertices.foreach_get("co", flat)
-        placed = flat.reshape(-1, 3)[::step] @ placement[:3, :3].T + placement[:3, 3]
+        placed = bulk.read(obj.data.vertices, "co", 3)[::step] @ placement[:3, :3].T + placement[:3, 3]
         kept = (carriers[:, 0] >= 0) & np.isfinite(placed).all(axis=1)
         parts.append((placed[kept], carriers[kept], weights[kept]))
         if step == 1:
-            corners = np.empty(len(obj.data.loop_triangles) * 3, dtype=np.int32)
-            obj.data.loop_triangles.foreach_get("vertices", corners)
-            whole = corners.reshape(-1, 3)[kept[corners].reshape(-1, 3).all(axis=1)]
+            corners = bulk.read(obj.data.loop_triangles, "vertices", 3, np.int32)
+            whole = corners[kept[corners].all(axis=1)]
             triangles.append((count + np.cumsum(kept) - 1)[whole])
         count += int(kept.sum())
     if not count:

@@ -8,30 +8,31 @@ import bpy
 
 from ...motion.measures.recording import Recording, needed_bones
 from ...motion.rig.body import Body
-from ...presets.errors import MienError
+from ...presets.errors import MienError, suggest
 from .. import compat
-from ..files.timing import frame_rate
+from ..files.timing import frame_rate, scene_frames
 from . import existing
+from .keys import AT_REST
 
 MOST_FRAMES: Final = 120_000  # over an hour at 30 frames a second
-_AT_REST: Final = {
-    "location": (0, 0, 0),
-    "rotation_quaternion": (1, 0, 0, 0),
-    "rotation_euler": (0, 0, 0),
-    "rotation_axis_angle": (0, 0, 1, 0),
-    "scale": (1, 1, 1),
-}
 
 
 def record(armature: bpy.types.Object, body: Body, frames: range | None = None) -> Recording:
     """What the armature does in `frames`, or in the scene's frame range."""
     scene: Any = bpy.context.scene
-    frames = frames or range(scene.frame_start, scene.frame_end + 1)
+    frames = frames or scene_frames(scene)
     if len(frames) > MOST_FRAMES:
         raise MienError(f"{len(frames)} frames are over the limit of {MOST_FRAMES}. Shorten the frame range.")
     bones = {body.space.skeleton.names[bone]: bone for bone in needed_bones(body)}
     posed = existing.sample(armature, frames, list(bones)).posed
     return Recording(body, {bone: posed[name] for name, bone in bones.items()}, frame_rate(scene))
+
+
+def action_named(name: str) -> Any:
+    if name not in bpy.data.actions:
+        known = bpy.data.actions.keys()
+        raise MienError(f"There is no action '{name}'. {suggest(name, known) if known else 'Import one.'}")
+    return bpy.data.actions[name]
 
 
 def frames_of(action: Any) -> range:
@@ -48,6 +49,8 @@ def keyed_bones(armature: bpy.types.Object, action: Any) -> list[str]:
 @contextmanager
 def playing(armature: bpy.types.Object, action: Any) -> Iterator[None]:
     """The armature with nothing but `action` on its rest pose. Afterwards it is as it was."""
+    if not keyed_bones(armature, action):
+        raise MienError(f"The action '{action.name}' moves no bone of '{armature.name}'. Choose another.")
     if armature.library is not None:
         raise MienError(
             f"'{armature.name}' is linked and cannot play other actions. Make a library override."
@@ -60,10 +63,10 @@ def playing(armature: bpy.types.Object, action: Any) -> Iterator[None]:
     before, slot = {name: getattr(data, name) for name in alone}, compat.slot_of(data)
     # An action may also move the object.
     holders = (armature, *armature.pose.bones)
-    pose = [(holder, name, tuple(getattr(holder, name))) for holder in holders for name in _AT_REST]
+    pose = [(holder, name, tuple(getattr(holder, name))) for holder in holders for name in AT_REST]
     try:
-        for holder, name, _ in pose[len(_AT_REST) :]:
-            setattr(holder, name, _AT_REST[name])
+        for holder, name, _ in pose[len(AT_REST) :]:
+            setattr(holder, name, AT_REST[name])
         for name, value in alone.items():
             setattr(data, name, value)
         compat.play_slot(data, compat.slot_of(data))

@@ -12,7 +12,7 @@ from mien.presets.errors import MienError
 from mien.scene import compat
 from mien.scene.files.exporting import export
 from mien.scene.files.importing import open_rig
-from mien.scene.rig.nla import layer
+from mien.scene.rig.nla import layer, stack
 from mien.scene.rig.nla.ranges import Mask
 from mien.workflows.animate import Placement, animate, remove
 from mien.workflows.preview import preview
@@ -133,7 +133,7 @@ def test_influence_blends_the_short_way(acting, sign):
     half = own(acting, [1, 30, 60], LEFT)
     for end in (before, full):
         assert np.abs(degrees_apart(half, end) - degrees_apart(before, full) / 2).max() < 3
-    layer.set_influence(layer.strip(acting), 0)
+    stack.set_influence(layer.strip(acting), 0)
     assert same(own(acting, [1, 30, 60], LEFT), before)
 
 

@@ -22,7 +22,7 @@ from ...presets.errors import MienError
 from ...presets.values import number
 from ...scene.puppet import Puppet
 from ...scene.rig import binding, controls
-from ..steps import planning
+from ..steps import limits
 
 
 def traits_of(take: Take) -> dict[str, float]:
@@ -82,7 +82,7 @@ class Game:
         *,
         recording: bool = True,
     ) -> None:
-        planning.check(take)
+        limits.check(take)
         if take.seconds is not None:
             scenario = replace(scenario, seconds=number(take.seconds, "A game's seconds", 1, LONGEST_SECONDS))
         self.take, self.user, self.time = personality(take), user, 0.0

@@ -1,6 +1,6 @@
 """A finished game as keys, a clip, a BML log, a plot and a log of positions."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Final
@@ -23,7 +23,7 @@ from ...scene.files.exporting import export
 from ...scene.render import clip
 from ...scene.render.camera import framing
 from ..animate import Result, animate
-from ..progress import Meter, Progress
+from ..progress import Show, frame_counter, unshown
 from .game import bound, personality, traits_of
 
 LOGS: Final = ("bml", "svg", "csv")  # these need no keys
@@ -83,7 +83,7 @@ def keep(
     *,
     engine: str = "fast",
     camera: str | None = None,
-    show: Callable[[Progress], None] = lambda _: None,
+    show: Show = unshown,
 ) -> tuple[list[Path], list[str]]:
     """Write `stem` with each of the suffixes `formats`. Returns the files, and warnings.
 
@@ -100,12 +100,6 @@ def keep(
         view = playground.overview(record.floor, record.scenario)
         view = framing.fit([framing.extent([armature], camera)]) if camera else view
         scene: Any = bpy.context.scene
-        meter = Meter(f"Rendering {stem.name}", {"": 1.0})
-        warnings += clip.render_clip(
-            scene,
-            files["mp4"],
-            view,
-            engine,
-            progress=lambda done, count: show(meter.read({"": done / count})),
-        )
+        progress = frame_counter(f"Rendering {stem.name}", show)
+        warnings += clip.render_clip(scene, files["mp4"], view, engine, progress=progress)
     return [*files.values(), *logs], warnings

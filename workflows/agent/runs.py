@@ -1,7 +1,7 @@
 """Games without a window: with simulated users, a replayed log, or a tracker in real time."""
 
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Final
@@ -18,9 +18,8 @@ from ...presets.files import check_not_input, check_writable
 from ...presets.values import choice
 from ...scene.files.importing import open_rig
 from ...scene.render import clip
-from ...scene.render.camera import framing
-from ..progress import Progress
-from ..steps import planning
+from ..progress import Progress, Show, unshown
+from ..steps import limits
 from .game import Game, traits_of
 from .keeping import FORMATS, USUAL, keep
 
@@ -34,7 +33,6 @@ _AFTER_REPLAY: Final = 5.0  # seconds in which the character can still answer th
 _WAIT: Final = 0.02
 
 Player = str | Path | Tracker  # a simulated user's name, a log of positions, or a tracker
-Show = Callable[[Progress], None]
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ def corners(take: Take) -> dict[str, Take]:
 
 
 def play(
-    armature: bpy.types.Object, take: Take, scenario: Scenario, player: Player, show: Show = lambda _: None
+    armature: bpy.types.Object, take: Take, scenario: Scenario, player: Player, show: Show = unshown
 ) -> Record:
     """One whole game. It leaves the scene as it was."""
     user: User
@@ -99,23 +97,22 @@ def run(
     personalities: Mapping[str, Take],
     scenario: Scenario,
     players: Sequence[Player],
+    *,
     folder: Path | None = None,
     formats: Collection[str] = USUAL,
-    *,
     armature: str | None = None,
     engine: str = "fast",
     camera: str | None = None,
-    show: Show = lambda _: None,
+    show: Show = unshown,
 ) -> Iterator[Outcome]:
     """Each personality with each player, kept in `folder` if there is one. Replaces the open file."""
-    choice(engine, "The render engine", clip.ENGINES)
-    choice(camera or "front", "The camera", framing.CAMERAS)
+    clip.check_choices(engine, camera)
     for kind in formats:
         choice(kind, "A format to keep", FORMATS)
     traits = {name: traits_of(take) for name, take in personalities.items()}
     opened = None
     for label, take in personalities.items():
-        planning.check(take)
+        limits.check(take)
         for player in players:
             user = "osc" if isinstance(player, Tracker) else Path(player).stem
             name = f"{label}_{user}"

@@ -11,9 +11,9 @@ from ...motion.capture.gesture import SECONDS, gesture_data
 from ...motion.capture.shapes import read_shapes
 from ...motion.hand.library import shape_data
 from ...motion.measures.recording import Recording, needed_bones
-from ...presets.errors import MienError, suggest
+from ...presets.errors import MienError
 from ...scene.files.importing import open_rig
-from ...scene.files.timing import frame_rate
+from ...scene.files.timing import frame_rate, scene_frames
 from ...scene.rig import binding, existing, sampling
 
 
@@ -46,25 +46,13 @@ def active_side(armature: bpy.types.Object) -> Side | None:
     return None
 
 
-def action_named(name: str) -> Any:
-    if name not in bpy.data.actions:
-        known = bpy.data.actions.keys()
-        raise MienError(f"There is no action '{name}'. {suggest(name, known) if known else 'Import one.'}")
-    return bpy.data.actions[name]
-
-
-def playing(armature: bpy.types.Object, action: Any | None) -> Any:
+def _playing(armature: bpy.types.Object, action: Any | None) -> Any:
     """A context in which the armature plays `action` alone, or else what it plays now."""
-    if action is None:
-        return nullcontext()
-    if not sampling.keyed_bones(armature, action):
-        raise MienError(f"The action '{action.name}' moves no bone of '{armature.name}'. Choose another.")
-    return sampling.playing(armature, action)
+    return nullcontext() if action is None else sampling.playing(armature, action)
 
 
-def whole_range(action: Any | None) -> range:
-    scene = bpy.context.scene
-    return sampling.frames_of(action) if action else range(scene.frame_start, scene.frame_end + 1)
+def _whole_range(action: Any | None) -> range:
+    return sampling.frames_of(action) if action else scene_frames(bpy.context.scene)
 
 
 def gesture(
@@ -80,7 +68,7 @@ def gesture(
     body = binding.body(armature)
     if action is None and not existing.is_animated(armature):
         raise MienError(f"No action plays on '{armature.name}'. Choose one, or animate its arms.")
-    whole = whole_range(action)
+    whole = _whole_range(action)
     if action and not (frames.start < whole.stop and whole.start < frames.stop):
         raise MienError(f"'{action.name}' has frames {whole[0]} to {whole[-1]}. Choose a range within them.")
     scene: Any = bpy.context.scene
@@ -90,7 +78,7 @@ def gesture(
             f"Frames {frames.start} to {frames.stop - 1} last {seconds:.2f} s, but a gesture lasts from "
             f"{SECONDS[0]:g} to {SECONDS[1]:g} s. Choose the range of one stroke."
         )
-    with playing(armature, action):
+    with _playing(armature, action):
         recording = sampling.record(armature, body, frames)
     return gesture_data(recording, hands, category, warnings)
 
@@ -119,10 +107,10 @@ def pose_in_file(
 ) -> dict[str, Any]:
     """`pose` at a second of a file, or as the file was saved. This replaces the open Blender file."""
     opened = open_rig(rig, armature)
-    chosen = action_named(action) if action else None
-    with playing(opened, chosen):
+    chosen = sampling.action_named(action) if action else None
+    with _playing(opened, chosen):
         if at is not None or chosen:
-            whole = whole_range(chosen)
+            whole = _whole_range(chosen)
             bpy.context.scene.frame_set(whole[0] if at is None else _frame(at, whole, rig))
         return pose(opened, side, warnings)
 
@@ -139,8 +127,8 @@ def gesture_in_file(
 ) -> dict[str, Any]:
     """`gesture` between two seconds of a file; None is its start or end. This replaces the open file."""
     opened = open_rig(rig, armature)
-    chosen = action_named(action) if action else None
-    whole = whole_range(chosen)
+    chosen = sampling.action_named(action) if action else None
+    whole = _whole_range(chosen)
     first, last = (
         end if time is None else _frame(time, whole, rig)
         for time, end in zip(span, (whole[0], whole[-1]), strict=True)

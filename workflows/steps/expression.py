@@ -1,7 +1,5 @@
 """A take's face: its action units, keyed on whichever shape keys the character has."""
 
-from typing import Final
-
 import bpy
 import numpy as np
 
@@ -16,9 +14,7 @@ from ...motion.face.units import action_units
 from ...motion.plan.performance import Performance, Plan
 from ...scene import face, sound
 from .keying import Placement
-from .planning import Setting
-
-_BLEND_SECONDS: Final = 0.3  # into locks, and at the seam of a loop
+from .setting import Setting
 
 
 def _speaking(take: Take, direction: Direction, expressiveness: float) -> list[FaceCue]:
@@ -47,7 +43,7 @@ def key_face(
     cues = [*direction.cues, *_speaking(take, direction, plan.manner.style.expressiveness)]
     times = np.arange(performance.count) / plan.fps
     units = action_units(cues, times, plan.fps, plan.manner, performance.trunk)
-    blend = max(1, round(_BLEND_SECONDS * plan.fps))
+    blend = setting.blend_frames
     if plan.loop:
         units = {unit: looped(amount, blend) for unit, amount in units.items()}
     first, scene, fade = setting.start, bpy.context.scene, (0, 0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Final
+from typing import Any
 
 import bpy
 import numpy as np
@@ -15,9 +15,7 @@ from ...presets.values import number
 from ...scene.rig import controls, existing, keys
 from ...scene.rig.nla import layer, ranges
 from ...scene.rig.nla.ranges import Mask
-from .planning import Setting
-
-BLEND_SECONDS: Final = 0.3  # into and out of masks, locks and a partial frame range
+from .setting import BLEND_SECONDS, Setting
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,9 @@ class Keys:
 
     def place(self, armature: bpy.types.Object) -> list[str]:
         first, last = self.frames[0], self.frames[-1]
-        notes = layer.place(armature, self.curves, first, last, self.fade, self.influence, cyclic=self.cyclic)
+        notes = layer.place(
+            armature, self.curves, first, last, fade=self.fade, influence=self.influence, cyclic=self.cyclic
+        )
         return self.warnings + notes
 
 
@@ -109,7 +109,7 @@ def _with_locks(
     locks = [(max(min(each), first), min(max(each), last)) for each in locks]
     if not (locks := [(start, end) for start, end in locks if start <= end]):
         return made
-    blend, take, earlier = _blend(setting), made.frames, ranges.played(playing)
+    blend, take, earlier = setting.blend_frames, made.frames, ranges.played(playing)
     frames = range(min(take[0], *(s for s, _ in locks)), max(take[-1], *(e for _, e in locks)) + 1)
     curves, gaps = made.curves, fades and frames != take
     beneath = _beneath(setting, {*curves, *earlier} if gaps else {*curves} ^ {*earlier}, frames)
@@ -134,10 +134,6 @@ def _with_locks(
     return replace(made, curves=curves, frames=frames, fade=(start, end))
 
 
-def _blend(setting: Setting) -> int:
-    return max(1, round(BLEND_SECONDS * setting.fps))
-
-
 def make_keys(setting: Setting, pose: Pose, count: int, placement: Placement | None, loop: bool) -> Keys:
     """Call this while Mien's earlier keys are hidden."""
     armature, scene = setting.armature, bpy.context.scene
@@ -154,7 +150,7 @@ def make_keys(setting: Setting, pose: Pose, count: int, placement: Placement | N
         return made
     # Only over existing motion is there anything to fade to; elsewhere the first and last pose hold.
     fades = layer.has_own_animation(armature) or setting.arms_move
-    blend = min(_blend(setting), count // 3) * (fades and not loop)
+    blend = min(setting.blend_frames, count // 3) * (fades and not loop)
     fade = (blend * (frames[0] > scene.frame_start), blend * (frames[-1] < scene.frame_end))
     made = replace(made, fade=fade, influence=number(placement.influence, "The influence", 0, 1))
     if placement.locks and (earlier := layer.strip(armature)):

@@ -13,6 +13,7 @@ from ...motion.cues import Track
 from ...motion.rig.body import Body
 from ...presets.files import read_text
 from ...scene import tracks
+from ...scene.files.timing import scene_frames
 from ...scene.rig import binding
 
 # In body space, so in centimetres of the reference body.
@@ -32,12 +33,12 @@ def with_targets(take: Take, armature: bpy.types.Object, frames: range | None = 
     if take.bml is None:
         return take
     scene: Any = bpy.context.scene
-    frames = frames or range(scene.frame_start, scene.frame_end + 1)
+    frames = frames or scene_frames(scene)
     text = read_text(take.bml).lower().replace("'", '"')
     named = [each for each in scene.objects if f'"{each.name.lower()}"' in text]
     found: dict[str, Point | Track] = {
         each.name: tracks.position(scene, each, frames[0], frames) for each in named
     }
-    body = binding.body(armature, None if take.side == "both" else take.side)
+    body = binding.body(armature, take.side)
     own = {EYES: in_world(body, BODY_EYES), AHEAD: in_world(body, _BODY_AHEAD)}
     return replace(take, targets=found | own | take.targets)

@@ -18,9 +18,10 @@ from ...motion.solve.digits import digit_moves
 from ...motion.solve.pose import BoneMotion, own_motion
 from ...presets.errors import MienError
 from ...scene import compat
+from ...scene.files.timing import scene_frames
 from ...scene.render import clip, pictures
 from ...scene.render.pictures import Pixels
-from ...scene.render.video.movie import Progress
+from ...scene.render.video.movie import OnFrame
 from ...scene.rig import binding, existing, keys, sampling
 from ...study.design import recipes
 from ...study.design.model import Comparison
@@ -58,7 +59,7 @@ def _with_angles(
 def changed(armature: bpy.types.Object, comparison: Comparison, seed: int) -> Iterator[dict[str, float]]:
     """The armature with the error on top of its take. Yields the distances, as measured on the rig."""
     body, scene = binding.body(armature), bpy.context.scene
-    frames = range(scene.frame_start, scene.frame_end + 1)
+    frames = scene_frames(scene)
     original = sampling.record(armature, body)
     if not original.angles:
         raise MienError("a comparison changes the fingers, and this rig has none. Choose another character.")
@@ -91,11 +92,11 @@ def changed(armature: bpy.types.Object, comparison: Comparison, seed: int) -> It
     )
 
 
-def two_by_two(armature: bpy.types.Object, order: Order, progress: Progress | None = None) -> Pixels:
+def two_by_two(armature: bpy.types.Object, order: Order, progress: OnFrame | None = None) -> Pixels:
     """The video's frames: a row for each camera, a column for each animation."""
     comparison, take, scene = order.shot.comparison, order.shot.take, bpy.context.scene
     assert comparison and take and scene
-    frames = range(scene.frame_start, scene.frame_end + 1)
+    frames = scene_frames(scene)
     if 3 * order.size[0] * order.size[1] * len(frames) > MOST_BYTES:
         longest = MOST_BYTES // (3 * order.size[0] * order.size[1])
         raise MienError(f"a comparison of this size may have at most {longest} frames. Set fewer seconds.")

@@ -14,13 +14,13 @@ import numpy as np
 
 from ...presets.errors import MienError
 from ...presets.files import sha256
-from ...scene import compat
-from ...scene.files.timing import frame_rate
+from ...scene import bulk, compat
+from ...scene.files.timing import frame_rate, scene_frames
 from ...scene.render import clip, pictures
 from ...scene.render.camera import framing
 from ...scene.render.camera.framing import Extent, Framing
 from ...scene.render.pictures import Pixels
-from ...scene.render.video.movie import Progress
+from ...scene.render.video.movie import OnFrame
 from ...study.design import recipes
 from ...study.design.model import Shot
 from ...study.manifest import SECOND
@@ -41,7 +41,7 @@ def _scene() -> Any:
 
 
 def _frames() -> range:
-    return range(_scene().frame_start, _scene().frame_end + 1)
+    return scene_frames(_scene())
 
 
 def scout(shot: Shot, folder: Path, _report: Report) -> Scouting:
@@ -64,8 +64,7 @@ def scout(shot: Shot, folder: Path, _report: Report) -> Scouting:
 def _keys() -> str:
     found = hashlib.sha256()
     for curve in (curve for action in bpy.data.actions for curve in compat.all_fcurves(action)):
-        points = np.empty(2 * len(curve.keyframe_points), dtype=np.float32)
-        curve.keyframe_points.foreach_get("co", points)
+        points = bulk.read(curve.keyframe_points, "co", 2)
         found.update(f"{curve.data_path}{curve.array_index}".encode() + points.tobytes())
     return found.hexdigest()
 
@@ -105,7 +104,7 @@ def film(order: Order, folder: Path, report: Report) -> Footage:
 
 
 def _record(
-    order: Order, staged: Stage, path: Path, progress: Progress | None = None
+    order: Order, staged: Stage, path: Path, progress: OnFrame | None = None
 ) -> tuple[Pixels, list[str]]:
     """Write the video. Returns small stills of it, and warnings."""
     scene, frames = _scene(), _frames()
@@ -118,7 +117,14 @@ def _record(
         return video[moments, ::step, ::step], warnings
     view = order.framings[0]
     warnings += clip.render_clip(
-        scene, path, view, engine, staged.audio, staged.captions, progress, order.size
+        scene,
+        path,
+        view,
+        engine,
+        audio=staged.audio,
+        captions=staged.captions,
+        progress=progress,
+        size=order.size,
     )
     width, height = (max(4, side * _STILL_SIZE // max(order.size)) for side in order.size)
     return clip.render_frames(scene, [frames[i] for i in moments], view, engine, (width, height)), warnings

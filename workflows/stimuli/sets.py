@@ -11,6 +11,7 @@ from statistics import fmean
 from typing import Final
 
 from ...presets.errors import MienError, suggest
+from ...presets.values import choice
 from ...study.design import reader
 from ...study.design.model import CAMERAS, ENGINES, Study
 from ...study.manifest import Manifest
@@ -29,7 +30,7 @@ _MANIFEST_EVERY: Final = 3.0  # seconds; rewriting it after each of thousands of
 _BYTES_PER_PIXEL: Final = 0.004  # in a frame of H.264 of the bundled studies
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Options:
     only: str | None = None  # a pattern such as *fast* for the clips' names
     engine: str | None = None  # in place of the study's
@@ -70,9 +71,12 @@ def forecast(source: str | Path, out: Path | None = None, options: Options | Non
 
 
 def _study(source: str | Path, options: Options) -> Study:
-    for what, given, known in (("engine", options.engine, ENGINES), ("camera", options.camera, CAMERAS)):
-        if given is not None and given not in known:
-            raise MienError(f"There is no {what} '{given}'. {suggest(given, known)}")
+    for what, given, known in (
+        ("render engine", options.engine, ENGINES),
+        ("camera", options.camera, CAMERAS),
+    ):
+        if given is not None:
+            choice(given, f"The {what}", known)
     if options.jobs is not None and not 1 <= options.jobs <= MAX_JOBS:
         raise MienError(f"--jobs is {options.jobs}. Give a number from 1 to {MAX_JOBS}.")
     study = reader.load(source)

@@ -6,11 +6,11 @@ from pathlib import Path
 import bpy
 
 from ...behavior.agent import scenario
+from ...behavior.dialogue import Caption
 from ...presets.errors import MienError
 from ...scene.characters import catalog
 from ...scene.files.importing import open_rig
 from ...scene.files.timing import set_frame_rate
-from ...scene.render.video.movie import Caption
 from ...study.design import recipes
 from ...study.design.model import Shot
 from ..agent.keeping import key_game

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ....motion.anatomy import Array
-from ..bones import CM, Bone, Bones, unit
+from ....motion.rotations import unit
+from ..bones import CM, Bone, Bones
 from ..surface import Surface, join, oval, smoothstep, spline
 from .cage import Cage, Hole, Loop, Weights, around, stitch
 from .hand import TWIST, add_hand, add_nails
@@ -96,7 +97,7 @@ def _arm(cage: Cage, loop: Loop, bones: Bones, look: Look) -> None:
     bearings = cage.bearings(loop, upper)
     top = np.cos(bearings) * np.sign(upper.axes[0, 2])  # 1 on top of the shoulder, -1 in the armpit
     centre = np.array([upper.head[0] + 0.024, upper.head[1], 1.372])
-    armhole = Bone("", None, centre, centre + unit((-1, 0, 0.04)), upper.axes[2])
+    armhole = Bone("", None, centre, centre + unit(np.array([-1, 0, 0.04])), upper.axes[2])
     cage.points[loop] = around(armhole, bearings, 0, look.sized(0.074, 0.082), 5.7 * girth)
     cage.weigh(loop, {upper.name: 0.2, "clavicle.R": 0.45 + 0.3 * top, "chest": 0.35 - 0.3 * top})
     for along, slant, radius, share in (

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....motion.anatomy import Array
-from ..bones import unit
+from ....motion.rotations import unit
 from ..surface import oval, smoothstep, spline
 from .cage import Cage
 from .look import Look, mix

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ....motion.anatomy import Array
 from ....presets.errors import MienError, suggest
+from ...colours import from_srgb
 
 _SKIN = ("#f7d5bf", "#ebb897", "#cf966d", "#a26b47", "#6b442f")
 _HAIR = ("#8a5632", "#5c3823", "#3a261c", "#261b17", "#1c1615")
@@ -17,8 +18,7 @@ _HAIR = ("#8a5632", "#5c3823", "#3a261c", "#261b17", "#1c1615")
 
 def linear(code: str) -> Array:
     """The linear colour of an sRGB code such as '#3f7f8c'."""
-    value = np.array(list(bytes.fromhex(code[1:]))) / 255
-    return np.where(value < 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)
+    return from_srgb(list(bytes.fromhex(code[1:])))
 
 
 def mix(first: ArrayLike, second: ArrayLike, share: ArrayLike) -> Array:

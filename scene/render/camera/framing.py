@@ -9,7 +9,8 @@ import numpy as np
 
 from ....motion.anatomy import Array
 from ....motion.rotations import unit
-from ....presets.errors import MienError, suggest
+from ....presets.errors import MienError
+from ....presets.values import choice
 from .. import standin
 from .subject import Sighting, is_lone_hand, outermost, sight
 
@@ -52,8 +53,7 @@ def default_camera(armatures: Sequence[bpy.types.Object]) -> str:
 def extent(armatures: Sequence[bpy.types.Object], camera: str | None = None) -> Extent:
     """What `camera` must show of these characters over the current scene's frame range."""
     camera = camera or default_camera(armatures)
-    if camera not in CAMERAS:
-        raise MienError(f"There is no camera '{camera}'. {suggest(camera, CAMERAS)}")
+    choice(camera, "The camera", CAMERAS)
     if camera == "scene":
         return Extent(version=VERSION, camera=camera, points=[], forward=[], up=[])
     if not armatures or not all(armature.data.bones for armature in armatures):

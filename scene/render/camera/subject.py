@@ -12,6 +12,8 @@ from ....motion.anatomy import FINGERS, Array, Side
 from ....motion.rig.bonemap import BoneMap
 from ....motion.rig.skeleton import Skin
 from ....motion.rotations import unit
+from ... import bulk
+from ...files.timing import scene_frames
 from ...rig.reading import skeleton
 from .. import standin
 from ..scratch import scratch
@@ -45,7 +47,7 @@ def is_lone_hand(bones: BoneMap) -> bool:
 def sight(armatures: Sequence[bpy.types.Object], scene: bpy.types.Scene, palm: bool) -> list[Sighting]:
     """Follow each character through every frame: its hand if `palm`, else knee to head."""
     subjects = [_Subject(armature, palm) for armature in armatures]
-    frames = range(scene.frame_start, scene.frame_end + 1)
+    frames = scene_frames(scene)
     with scratch(scene) as space:
         for armature in armatures:
             space.follow(armature)
@@ -61,9 +63,7 @@ def sight(armatures: Sequence[bpy.types.Object], scene: bpy.types.Scene, palm: b
 
 def pose_matrices(armature: bpy.types.Object) -> NDArray[np.float32]:
     """World matrices (bones, 4, 4) in the order of `armature.pose.bones`."""
-    flat = np.empty(16 * len(armature.pose.bones), dtype=np.float32)
-    armature.pose.bones.foreach_get("matrix", flat)
-    return np.array(armature.matrix_world, dtype=np.float32) @ flat.reshape(-1, 4, 4).transpose(0, 2, 1)
+    return np.array(armature.matrix_world, dtype=np.float32) @ bulk.matrices(armature.pose.bones, "matrix")
 
 
 class _Subject:

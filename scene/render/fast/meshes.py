@@ -7,6 +7,7 @@ import gpu
 import numpy as np
 from numpy.typing import NDArray
 
+from ... import bulk
 from ..relay import Floats
 from .materials import Look, look
 from .normals import Indices, Normals
@@ -23,12 +24,6 @@ class Part:
     uv_per_unit: float  # how far its texture coordinates run over one unit of the surface
     batch: Any = None
     textures: dict[str, tuple[int, Any]] = field(default_factory=dict)  # each with its level of detail
-
-
-def _get(items: Any, name: str, width: int, dtype: Any = np.float32) -> Any:
-    values = np.empty(len(items) * width, dtype=dtype)
-    items.foreach_get(name, values)
-    return values.reshape(-1, width) if width > 1 else values
 
 
 def vertex_buffer(**columns: Floats) -> Any:
@@ -52,11 +47,11 @@ class Mesh:
         looks = [look(slot.material and slot.material.original) for slot in obj.material_slots] or [
             look(None)
         ]
-        triangles = _get(mesh.loop_triangles, "loops", 3, np.int32)
-        materials = _get(mesh.loop_triangles, "material_index", 1, np.int32).clip(0, len(looks) - 1)
-        vertices = _get(mesh.loops, "vertex_index", 1, np.int32)
+        triangles = bulk.read(mesh.loop_triangles, "loops", 3, np.int32)
+        materials = bulk.read(mesh.loop_triangles, "material_index", 1, np.int32).clip(0, len(looks) - 1)
+        vertices = bulk.read(mesh.loops, "vertex_index", 1, np.int32)
         uv, colour = _paint(mesh, looks, triangles, materials, vertices)
-        normals = _get(mesh.corner_normals, "vector", 3)
+        normals = bulk.read(mesh.corner_normals, "vector", 3)
         self.fan_corners, fans = _distinct(np.column_stack([vertices, normals.round(3)]))
         corners, merged = _distinct(np.column_stack([fans, uv, colour]))
         self.vertices, self.fans = vertices[corners], fans[corners]
@@ -66,7 +61,7 @@ class Mesh:
                 columns[f"slots{i}"] = skinning.slots[self.vertices, i : i + 4]
                 columns[f"weights{i}"] = skinning.weights[self.vertices, i : i + 4]
         self.fixed = vertex_buffer(**columns)
-        self.points = points = _get(mesh.attributes["position"].data, "vector", 3)
+        self.points = points = bulk.read(mesh.attributes["position"].data, "vector", 3)
         self.normals = Normals(points, normals[self.fan_corners], vertices[triangles], fans[triangles])
         self.fan_vertices = vertices[self.fan_corners]
         solid = _solid(points, vertices[triangles])
@@ -83,15 +78,15 @@ class Mesh:
         self._send(self.normals.normals)
 
     def update(self, mesh: Any) -> None:
-        points = _get(mesh.attributes["position"].data, "vector", 3)
+        points = bulk.read(mesh.attributes["position"].data, "vector", 3)
         if np.array_equal(points, self.points):
             return
         self.points, self.updates = points, self.updates + 1
         normals = self.normals.at(points)
         if normals is None and mesh.normals_domain == "POINT":
-            normals = _get(mesh.vertex_normals, "vector", 3)[self.fan_vertices]
+            normals = bulk.read(mesh.vertex_normals, "vector", 3)[self.fan_vertices]
         elif normals is None:
-            normals = _get(mesh.corner_normals, "vector", 3)[self.fan_corners]
+            normals = bulk.read(mesh.corner_normals, "vector", 3)[self.fan_corners]
         self._send(normals)
         self.boxes = self._boxes()
 
@@ -128,7 +123,7 @@ def _paint(
         corners = triangles[materials == index].ravel()
         layer = mesh.uv_layers.get(one.uv_map) or next((m for m in mesh.uv_layers if m.active_render), None)
         if layer is not None and (one.image or one.mask):
-            values = _get(layer.uv, "vector", 2)[corners]
+            values = bulk.read(layer.uv, "vector", 2)[corners]
             uv[corners] = (
                 values if one.uv_matrix is None else values @ one.uv_matrix[:, :2].T + one.uv_matrix[:, 2]
             )
@@ -139,7 +134,7 @@ def _paint(
         colour[corners] = one.tint
         if attribute is not None:
             places = corners if attribute.domain == "CORNER" else vertices[corners]
-            colour[corners] = one.tint * _get(attribute.data, "color", 4)[places, :3]
+            colour[corners] = one.tint * bulk.read(attribute.data, "color", 4)[places, :3]
     return uv, colour
 
 

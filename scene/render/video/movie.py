@@ -9,6 +9,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ....behavior.dialogue import Caption
 from ....presets.errors import MienError
 from ....presets.files import whole_file
 from ... import compat
@@ -19,8 +20,7 @@ from ..scratch import Scratch
 from . import mp4
 from .soundtrack import add_sound
 
-Caption = tuple[float, float, str]  # start and end in seconds from the first frame, and text
-Progress = Callable[[int, int], None]  # frames done, and frames in all
+OnFrame = Callable[[int, int], None]  # frames done, and frames in all
 
 
 def set_output(scene: Any, file: Path) -> None:
@@ -45,7 +45,7 @@ class Movie:
         """Write pictures, top row first, that need no GPU."""
         self._write(lambda *_: next(pictures), None, gpu=False)
 
-    def record_ahead(self, exchange: Callable[[Any], Pixels], progress: Progress | None) -> None:
+    def record_ahead(self, exchange: Callable[[Any], Pixels], progress: OnFrame | None) -> None:
         """Write the pictures of a function that takes the next frame's dependency graph, or None at the end.
 
         Blender is to evaluate each frame once only, so the range and its sound move on by one frame.
@@ -66,7 +66,7 @@ class Movie:
         self._write(picture, progress, gpu=True)
 
     def _write(
-        self, picture: Callable[[int, Any, Any], Pixels], progress: Progress | None, *, gpu: bool
+        self, picture: Callable[[int, Any, Any], Pixels], progress: OnFrame | None, *, gpu: bool
     ) -> None:
         render, rate = self.space.scene.render, frame_rate(self.space.scene)
         floats = np.ones((render.resolution_y, render.resolution_x, 4), dtype=np.float32)

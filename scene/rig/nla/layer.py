@@ -5,31 +5,22 @@ Mien's. Blender returns channels that no strip is playing to their rest values, 
 without keys is held by a third strip. All of it plays without the add-on.
 """
 
-import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Final
 
 import bpy
-import numpy as np
 
 from ....presets.errors import MienError
-from ....presets.text import parse_json
 from ... import compat
-from .. import keys, notes
+from .. import keys
 from ..keys import Address, Curve
-from . import stack
-from .stack import set_influence as set_influence
+from . import memory, stack
 
 TRACK: Final = "Mien"
 _POSE_TRACK: Final = "Pose before Mien"
 _ROLE: Final = "mien_role"  # on actions: "keys" or "pose"
 _FINGERPRINT: Final = "mien_fingerprint"
-_RECORD: Final = "mien_layer"  # on the owner: JSON with a version, and the values from before Mien
-_VERSION: Final = 1
-_BONE_CHANNELS: Final = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "scale")
-
-_last_remembered: tuple[tuple[str, ...], str | None] | None = None
 
 
 def _strips(owner: Any, role: str) -> list[tuple[Any, Any]]:
@@ -47,6 +38,10 @@ def _strip(owner: Any, role: str) -> tuple[Any, Any]:
     return (_strips(owner, role) or [(None, None)])[-1]
 
 
+def _own_tracks(owner: Any) -> set[Any]:
+    return {track for role in ("keys", "pose") for track, _ in _strips(owner, role)}
+
+
 def strip(owner: Any) -> Any:
     """The strip that plays Mien's keys, or None."""
     return _strip(owner, "keys")[1]
@@ -54,7 +49,7 @@ def strip(owner: Any) -> Any:
 
 def has_changes(owner: Any) -> bool:
     """Whether `remove` has anything to put back."""
-    return notes.read(owner, _RECORD) is not None or strip(owner) is not None
+    return memory.exists(owner) or strip(owner) is not None
 
 
 def has_own_animation(owner: Any) -> bool:
@@ -67,44 +62,6 @@ def has_own_animation(owner: Any) -> bool:
 def is_edited(owner: Any) -> bool:
     playing = strip(owner)
     return playing is not None and keys.fingerprint(playing.action) != playing.action.get(_FINGERPRINT)
-
-
-def _record(owner: Any) -> dict[str, Any]:
-    if (text := notes.read(owner, _RECORD)) is None:
-        return {"version": _VERSION, "animated": owner.animation_data is not None, "values": {}}
-    record = parse_json(text, f"The property '{_RECORD}' of '{owner.name}'")
-    if record["version"] != _VERSION:
-        raise MienError(f"'{owner.name}' was animated by a newer Mien. Update Mien to change its keys.")
-    return record
-
-
-def remember(owner: Any, paths: Iterable[str]) -> None:
-    """Note these properties' values for `remove`, unless they are noted already."""
-    record = _record(owner)
-    new = [path for path in dict.fromkeys(paths) if path not in record["values"]]
-    for path in new:
-        value = owner.path_resolve(path)
-        record["values"][path] = value if isinstance(value, float) else list(value)
-    if new or notes.read(owner, _RECORD) is None:
-        notes.write(owner, _RECORD, json.dumps(record))
-
-
-def remember_bones(armature: Any, names: tuple[str, ...]) -> None:
-    """Cheap when it was last called with the same bones, since a slider calls it at every step."""
-    global _last_remembered
-    if _last_remembered != (names, notes.read(armature, _RECORD)):
-        bones = [armature.pose.bones[name] for name in names]
-        remember(armature, (bone.path_from_id(prop) for bone in bones for prop in _BONE_CHANNELS))
-        _last_remembered = names, notes.read(armature, _RECORD)
-
-
-def _restore_values(owner: Any) -> None:
-    for path, value in _record(owner)["values"].items():
-        holder, _, prop = path.rpartition(".")
-        try:
-            setattr(owner.path_resolve(holder), prop, value)
-        except ValueError:  # the bone has since been renamed or deleted
-            continue
 
 
 def stop_editing(owner: Any) -> None:
@@ -128,29 +85,18 @@ def start_editing(owner: Any) -> None:
 def hidden(owner: Any) -> Iterator[None]:
     """The owner as it is without Mien's keys."""
     stop_editing(owner)
-    ours = {track for role in ("keys", "pose") for track, _ in _strips(owner, role)}
+    ours = _own_tracks(owner)
     muted = [
         each for track in ours for each in track.strips if _ROLE in (each.action or ()) and not each.mute
     ]
     for each in muted:
         each.mute = True
-    _restore_values(owner)
+    memory.restore(owner)
     try:
         yield
     finally:
         for each in muted:
             each.mute = False
-
-
-def _held_pose(owner: Any, addresses: Iterable[Address], first: int) -> dict[Address, Curve]:
-    """The values from before Mien, for the channels that nothing else animates."""
-    values, held = _record(owner)["values"], {}
-    animated = {(curve.data_path, curve.array_index) for curve in compat.playing_fcurves(owner)}
-    for address in addresses:
-        value = np.atleast_1d(values[address[0]])[address[1]]
-        if address not in animated and abs(value - keys.resting(address)) > 1e-6:
-            held[address] = keys.level("Pose", first, value)
-    return held
 
 
 def _drop_own(owner: Any) -> list[str]:
@@ -191,7 +137,7 @@ def check(owner: Any) -> None:
             f"NLA is switched off on '{owner.name}', so Mien's track would not play. "
             "Tick its box in the Nonlinear Animation editor."
         )
-    _record(owner)
+    memory.check(owner)
 
 
 def _covered(owner: Any, curves: Mapping[Address, Curve]) -> list[str]:
@@ -207,7 +153,7 @@ def _covered(owner: Any, curves: Mapping[Address, Curve]) -> list[str]:
 
 def _mark_place(owner: Any) -> Any:
     """An empty track that marks where Mien's are, if the user has put others above them."""
-    ours = {track for role in ("keys", "pose") for track, _ in _strips(owner, role)}
+    ours = _own_tracks(owner)
     found = list(owner.animation_data.nla_tracks)
     if owner.animation_data.action or not ours or found[-1] in ours:
         return None
@@ -219,9 +165,9 @@ def place(
     curves: Mapping[Address, Curve],
     first: int,
     last: int,
+    *,
     fade: tuple[int, int] = (0, 0),
     influence: float = 1.0,
-    *,
     cyclic: bool = False,
 ) -> list[str]:
     """Play `curves` on Mien's track in place of its earlier keys. Returns what the user should know.
@@ -230,34 +176,31 @@ def place(
     """
     check(owner)
     stop_editing(owner)
-    remember(owner, (path for path, _ in curves))
+    memory.remember(owner, (path for path, _ in curves))
     data = owner.animation_data or owner.animation_data_create()
     told, mark = _covered(owner, curves), _mark_place(owner)
     told += _drop_own(owner)
-    _restore_values(owner)
-    # What Mien no longer keys is the user's to pose again.
-    record, paths = _record(owner), {path for path, _ in curves}
-    record["values"] = {path: value for path, value in record["values"].items() if path in paths}
-    notes.write(owner, _RECORD, json.dumps(record))
+    memory.restore(owner)
+    memory.keep_only(owner, {path for path, _ in curves})  # the rest is the user's to pose again
     if data.action:
         stack.push_down(data, first, last)
     above = mark
-    if held := _held_pose(owner, curves, first):
+    if held := memory.held_pose(owner, curves, first):
         action = keys.write(_POSE_TRACK, owner, held)
         action[_ROLE] = "pose"
-        stack.add_strip(data, _POSE_TRACK, action, first, last, above)
+        stack.add_strip(data, _POSE_TRACK, action, first, last, above=above)
         above = _strip(owner, "pose")[0]
     action = keys.write(f"Mien {owner.name}", owner, curves)
     action[_ROLE], action[_FINGERPRINT] = "keys", keys.fingerprint(action)
     if cyclic:
         action.frame_range, action.use_cyclic = (first, last), True
-    made = stack.add_strip(data, TRACK, action, first, last, above)
+    made = stack.add_strip(data, TRACK, action, first, last, above=above)
     if mark:
         data.nla_tracks.remove(mark)
     made.extrapolation = "NOTHING" if fade[1] else "HOLD_FORWARD" if fade[0] else "HOLD"
     made.blend_in, made.blend_out = fade
     if influence < 1:
-        set_influence(made, influence)
+        stack.set_influence(made, influence)
     solo = [track.name for track in data.nla_tracks if track.is_solo]
     return told + [f"The NLA track '{name}' is solo, which hides Mien's keys." for name in solo]
 
@@ -265,15 +208,15 @@ def place(
 def remove(owner: Any) -> list[str]:
     """Put back the action, its slot and the pose from before Mien."""
     stop_editing(owner)
-    record, told = _record(owner), _drop_own(owner)
+    was_animated, told = memory.was_animated(owner), _drop_own(owner)
     data = owner.animation_data
     if data and not stack.pull_up(data):
         told.append(
             f"The earlier action of '{owner.name}' stays on the NLA track '{stack.SOURCE_TRACK}', because "
             "its timing or the animation above it has changed since."
         )
-    if data and not (record["animated"] or data.action or data.nla_tracks or data.drivers):
+    if data and not (was_animated or data.action or data.nla_tracks or data.drivers):
         owner.animation_data_clear()
-    _restore_values(owner)
-    notes.erase(owner, _RECORD)
+    memory.restore(owner)
+    memory.forget(owner)
     return told

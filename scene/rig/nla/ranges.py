@@ -11,9 +11,7 @@ from ....motion.anatomy import Array, Hands
 from ....motion.curves import ease, mix
 from ....motion.solve.pose import BoneMotion
 from ... import compat
-from ..keys import Address, Curve, level, read_curve, resting
-
-_FREE, _BEZIER, _ALIGNED = 0, 2, 3
+from ..keys import BEZIER, FREE, Address, Curve, level, read_curve, resting
 
 
 @dataclass(frozen=True)
@@ -55,10 +53,7 @@ def toward(motion: BoneMotion, existing: Array, weight: Array) -> BoneMotion:
 
 def _rows(curve: Curve) -> Array:
     """Keys as rows of nine: three points, then interpolation and handle types."""
-    kinds = (
-        np.tile([_BEZIER, _ALIGNED, _ALIGNED], (len(curve.points), 1)) if curve.kinds is None else curve.kinds
-    )
-    return np.column_stack([curve.points.reshape(-1, 6), kinds])
+    return np.column_stack([curve.points.reshape(-1, 6), curve.kinds])
 
 
 def _cut(rows: Array, frame: float) -> Array:
@@ -69,20 +64,20 @@ def _cut(rows: Array, frame: float) -> Array:
     rows = rows.copy()
     if after in (0, len(rows)):  # beyond its keys a curve is level
         end = rows[min(after, len(rows) - 1)]
-        end[3 if after == 0 else 5], end[7:] = end[1], _FREE
-        end[6] = _BEZIER if after else end[6]
+        end[3 if after == 0 else 5], end[7:] = end[1], FREE
+        end[6] = BEZIER if after else end[6]
         return np.insert(rows, after, _rows(level("", frame, end[1]))[0], axis=0)
     a, b = rows[after - 1], rows[after]
     hull = np.array([a[0:2], a[4:6], b[2:4], b[0:2]])
-    if a[6] != _BEZIER:  # constant is 0 and linear 1
+    if a[6] != BEZIER:  # constant is 0 and linear 1
         hull = mix(a[0:2], np.array([b[0], b[1] if a[6] else a[1]]), np.linspace(0, 1, 4)[:, None])
     grid = np.linspace(0, 1, 200)[:, None]
     weights = np.hstack([(1 - grid) ** 3, 3 * grid * (1 - grid) ** 2, 3 * grid**2 * (1 - grid), grid**3])
     share = float(np.interp(frame, weights @ hull[:, 0], grid[:, 0]))
     second = mix(hull[:-1], hull[1:], share)  # de Casteljau
     third = mix(second[:-1], second[1:], share)
-    a[4:6], b[2:4], a[7:], b[7:] = second[0], second[2], _FREE, _FREE
-    key = [frame, mix(third[0], third[1], share)[1], *third[0], *third[1], a[6], _FREE, _FREE]
+    a[4:6], b[2:4], a[7:], b[7:] = second[0], second[2], FREE, FREE
+    key = [frame, mix(third[0], third[1], share)[1], *third[0], *third[1], a[6], FREE, FREE]
     return np.insert(rows, after, key, axis=0)
 
 
@@ -92,8 +87,8 @@ def _joined(left: Array, right: Array) -> Array:
     third = (right[0, 0] - left[-1, 0]) / 3
     for key, handle, step in ((left[-1], slice(4, 6), third), (right[0], slice(2, 4), -third)):
         run, rise = key[handle] - key[:2]
-        key[handle], key[7:] = key[:2] + np.array([step, step * rise / run if run else 0.0]), _FREE
-    left[-1, 6] = _BEZIER
+        key[handle], key[7:] = key[:2] + np.array([step, step * rise / run if run else 0.0]), FREE
+    left[-1, 6] = BEZIER
     return np.concatenate([left, right])
 
 

@@ -10,7 +10,7 @@ from ... import compat
 SOURCE_TRACK: Final = "Before Mien"
 
 
-def add_strip(data: Any, name: str, action: Any, first: float, last: float, above: Any = None) -> Any:
+def add_strip(data: Any, name: str, action: Any, first: float, last: float, *, above: Any = None) -> Any:
     """A strip on a new track, at the top or just `above` another, that plays the action's own frames."""
     track = data.nla_tracks.new(prev=above)
     track.name = name
