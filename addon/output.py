@@ -6,7 +6,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TextIO
 
@@ -51,8 +51,14 @@ def show_json(value: object) -> None:
 
 
 def note(text: str) -> None:
-    """Print a warning or a line of progress."""
+    """Print a remark or a line of progress."""
     print(text, file=sys.stderr, flush=True)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    """Print each of them once."""
+    for warning in dict.fromkeys(warnings):
+        note(f"Warning: {warning}")
 
 
 class StatusLine:

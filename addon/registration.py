@@ -1,7 +1,8 @@
 """Enabling and disabling the add-on.
 
-Each module below has a tuple `CLASSES`, and may have `register()` and `unregister()`. They import numpy and
-the workflows only inside the functions that need them, so that enabling stays quick.
+Each module below may have `CLASSES`, `ATTACHED` (rows of one of Blender's types, a name, and the property
+that it gets), `register()` and `unregister()`. They import numpy and the workflows only inside the functions
+that need them, so that enabling stays quick.
 """
 
 import importlib
@@ -14,6 +15,7 @@ import bpy
 # In order: a class comes after those that it points at, and sub-panels appear in this order.
 MODULES: Final = (
     "properties.preferences",
+    "properties.icons",
     "properties.pickers",
     "properties.settings.items",
     "properties.settings.groups",
@@ -27,12 +29,16 @@ MODULES: Final = (
     "operators.cues",
     "operators.bones",
     "operators.presets.storing",
+    "operators.presets.selection",
     "operators.presets.sharing",
     "operators.presets.making",
+    "operators.presets.using",
     "operators.output",
     "operators.rendering",
     "operators.matching",
-    "operators.game",
+    "operators.game.state",
+    "operators.game.playing",
+    "operators.game.keeping",
     "panels.main",
     "panels.style",
     "panels.take",
@@ -40,6 +46,7 @@ MODULES: Final = (
     "panels.bones",
     "panels.presets",
     "panels.output",
+    "panels.research",
     "panels.matching",
     "panels.game",
 )
@@ -58,9 +65,12 @@ def register() -> None:
     with ExitStack() as undo:
         for name in MODULES:
             module = importlib.import_module(f"..{name}", __package__)
-            for cls in module.CLASSES:
+            for cls in getattr(module, "CLASSES", ()):
                 bpy.utils.register_class(cls)
                 undo.callback(bpy.utils.unregister_class, cls)
+            for owner, attribute, value in getattr(module, "ATTACHED", ()):
+                setattr(owner, attribute, value)
+                undo.callback(delattr, owner, attribute)
             if hasattr(module, "register"):
                 module.register()
             if hasattr(module, "unregister"):

@@ -50,7 +50,12 @@ class CharacterOperator(MienOperator):
 
     @classmethod
     def why_not(cls, context: Any) -> str | None:
-        return character.why_unusable(context)
+        return character.why_unusable(context) or cls.why_not_on(character.current(context))
+
+    @classmethod
+    def why_not_on(cls, armature: Any) -> str | None:
+        """Why the button is disabled for an armature that is otherwise usable, or None."""
+        return None
 
     def execute(self, context: Any) -> set[Any]:
         # The panel stays on this character when the user goes on to select a prop.
@@ -59,7 +64,7 @@ class CharacterOperator(MienOperator):
 
 
 @with_properties
-class Saving(MienOperator):
+class WritingOperator(MienOperator):
     """An operator that writes one file. A click asks for its name."""
 
     bl_options = set()  # the scene does not change

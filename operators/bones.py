@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ..motion.rig.bonemap import BoneMap
 
 
-def map_of(armature: Any) -> tuple["BoneMap", str]:
+def map_or_refusal(armature: Any) -> tuple["BoneMap", str]:
     """The armature's bone map; or an empty one to fill in, and why there is no other."""
     from ..motion.rig.bonemap import BoneMap
     from ..scene.rig import binding, mapping
@@ -66,7 +66,7 @@ class MIEN_OT_set_bone(CharacterOperator):
         from ..scene.rig.mapping import store_map
 
         armature = character.current(context)
-        store_map(armature, with_bone(map_of(armature)[0], self.joint, self.bone or None))
+        store_map(armature, with_bone(map_or_refusal(armature)[0], self.joint, self.bone or None))
         _show_curl(context)
 
 
@@ -93,7 +93,7 @@ class MIEN_OT_flip_digit(CharacterOperator):
         from ..scene.rig.mapping import store_map
 
         armature = character.current(context)
-        store_map(armature, with_flip(map_of(armature)[0], self.side, self.digit))
+        store_map(armature, with_flip(map_or_refusal(armature)[0], self.side, self.digit))
         _show_curl(context)
 
 
@@ -105,12 +105,10 @@ class MIEN_OT_reset_bones(CharacterOperator):
     bl_options = {"UNDO"}
 
     @classmethod
-    def why_not(cls, context: Any) -> str | None:
+    def why_not_on(cls, armature: Any) -> str | None:
         from ..scene.rig.mapping import has_stored_map
 
-        if reason := super().why_not(context):
-            return reason
-        return None if has_stored_map(character.current(context)) else "The bone map has no corrections"
+        return None if has_stored_map(armature) else "The bone map has no corrections"
 
     def run(self, context: Any) -> None:
         from ..scene.rig.mapping import clear_map

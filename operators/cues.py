@@ -14,10 +14,6 @@ def _gestures(_operator: Any, _context: Any) -> Any:
     return pickers.items("gesture")
 
 
-def _gesture() -> Any:
-    return EnumProperty(name="Gesture", description="Its name in the lexicon", items=_gestures)
-
-
 def _add(context: Any, **values: Any) -> None:
     from ..properties.settings import cues
 
@@ -37,26 +33,30 @@ class _Listing(CharacterOperator):
 
 class _OnSelected(_Listing):
     @classmethod
-    def why_not(cls, context: Any) -> str | None:
-        if reason := super().why_not(context):
-            return reason
-        settings = character.current(context).mien
+    def why_not_on(cls, armature: Any) -> str | None:
+        settings = armature.mien
         return None if settings.cue_index < len(settings.cues) else "No cue is selected"
 
 
 @with_properties
-class MIEN_OT_add_cue(_Listing):
+class _ChoosingGesture(_Listing):
+    """A click opens a search among the gestures. Subclasses set `bl_property`, as Blender inherits none."""
+
+    gesture: Annotated[
+        str, EnumProperty(name="Gesture", description="Its name in the lexicon", items=_gestures)
+    ]
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        context.window_manager.invoke_search_popup(self)
+        return {"INTERFACE"}
+
+
+class MIEN_OT_add_cue(_ChoosingGesture):
     """Add a gesture whose stroke starts at the playhead"""
 
     bl_idname = "mien.add_cue"
     bl_label = "Add Gesture"
     bl_property = "gesture"
-
-    gesture: Annotated[str, _gesture()]
-
-    def invoke(self, context: Any, event: Any) -> set[Any]:
-        context.window_manager.invoke_search_popup(self)
-        return {"INTERFACE"}
 
     def run(self, context: Any) -> None:
         _add(context, gesture=self.gesture)
@@ -112,19 +112,12 @@ class MIEN_OT_show_cue(_OnSelected):
         scene.frame_set(cues.frame_of(settings, scene, settings.cues[settings.cue_index].time))
 
 
-@with_properties
-class MIEN_OT_swap_cue(_OnSelected):
+class MIEN_OT_swap_cue(_ChoosingGesture, _OnSelected):
     """Put another gesture in the selected cue's place"""
 
     bl_idname = "mien.swap_cue"
     bl_label = "Swap Gesture"
     bl_property = "gesture"
-
-    gesture: Annotated[str, _gesture()]
-
-    def invoke(self, context: Any, event: Any) -> set[Any]:
-        context.window_manager.invoke_search_popup(self)
-        return {"INTERFACE"}
 
     def run(self, context: Any) -> None:
         settings = character.current(context).mien

@@ -10,7 +10,7 @@ from ..properties.settings.groups import VERSION
 from .base import CharacterOperator
 from .characters import activate
 
-NO_KEYS: Final = "There are no keys yet. Click Generate"
+_NO_KEYS: Final = "There are no keys yet. Click Generate"
 
 
 def has_keys(armature: Any) -> bool:
@@ -92,13 +92,10 @@ class MIEN_OT_reroll(_Replacing):
     bl_label = "Re-roll Gesture"
 
     @classmethod
-    def why_not(cls, context: Any) -> str | None:
-        if reason := super().why_not(context):
-            return reason
-        armature = character.current(context)
+    def why_not_on(cls, armature: Any) -> str | None:
         if armature.mien.keep_cues and not any(cue.gesture for cue in armature.mien.cues):
             return "The cue list has no gesture"
-        return None if has_keys(armature) else NO_KEYS
+        return None if has_keys(armature) else _NO_KEYS
 
     def run(self, context: Any) -> None:
         from ..properties.settings import cues
@@ -121,8 +118,8 @@ class MIEN_OT_edit_keys(CharacterOperator):
     bl_options = {"UNDO"}
 
     @classmethod
-    def why_not(cls, context: Any) -> str | None:
-        return super().why_not(context) or (None if has_keys(character.current(context)) else NO_KEYS)
+    def why_not_on(cls, armature: Any) -> str | None:
+        return None if has_keys(armature) else _NO_KEYS
 
     def run(self, context: Any) -> None:
         from ..scene.rig.nla import layer
@@ -145,12 +142,10 @@ class MIEN_OT_remove(_Replacing):
     bl_label = "Remove"
 
     @classmethod
-    def why_not(cls, context: Any) -> str | None:
+    def why_not_on(cls, armature: Any) -> str | None:
         from ..scene.rig.nla import layer
 
-        if reason := super().why_not(context):
-            return reason
-        return None if layer.has_changes(character.current(context)) else "Mien has not changed this armature"
+        return None if layer.has_changes(armature) else "Mien has not changed this armature"
 
     def run(self, context: Any) -> None:
         from ..properties.settings import cues

@@ -22,8 +22,8 @@ def _action(name: str) -> Any:
 
 class _ActionOperator(CharacterOperator):
     @classmethod
-    def why_not(cls, context: Any) -> str | None:
-        return super().why_not(context) or (None if bpy.data.actions else "This file has no actions")
+    def why_not_on(cls, armature: Any) -> str | None:
+        return None if bpy.data.actions else "This file has no actions"
 
 
 @with_properties

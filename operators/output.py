@@ -6,7 +6,7 @@ from bpy.props import EnumProperty
 
 from ..properties import character
 from ..properties.declaring import with_properties
-from .base import CharacterOperator, Saving
+from .base import CharacterOperator, WritingOperator
 
 FORMATS: Final = (
     ("glb", "glTF", "glTF binary, with the meshes"),
@@ -36,7 +36,7 @@ class MIEN_OT_measure(CharacterOperator):
 
 
 @with_properties
-class MIEN_OT_export(Saving, CharacterOperator):
+class MIEN_OT_export(WritingOperator, CharacterOperator):
     """Write the character with all its motion in the scene's frame range as one action"""
 
     bl_idname = "mien.export"
@@ -58,17 +58,15 @@ class MIEN_OT_export(Saving, CharacterOperator):
 
 
 @with_properties
-class MIEN_OT_write_script(Saving, CharacterOperator):
+class MIEN_OT_write_script(WritingOperator, CharacterOperator):
     """Write the speech and the gestures chosen for it as a text file, to edit and load as Script"""
 
     bl_idname = "mien.write_script"
     bl_label = "Write Script"
 
     @classmethod
-    def why_not(cls, context: Any) -> str | None:
-        if reason := super().why_not(context):
-            return reason
-        settings = character.current(context).mien
+    def why_not_on(cls, armature: Any) -> str | None:
+        settings = armature.mien
         return None if settings.audio or settings.text or settings.words else "Choose audio, text or timings"
 
     def suffixes(self) -> tuple[str, ...]:

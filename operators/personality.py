@@ -13,6 +13,17 @@ from ..properties.settings import personality
 from .base import CharacterOperator
 
 
+def _checked(value: str) -> str:
+    if value not in style.VALUES:
+        raise MienError(f"There is no style value '{value}'. {suggest(value, style.VALUES)}")
+    return value
+
+
+def _source(context: Any, value: str) -> str:
+    armature = character.current(context)
+    return personality.source_of(armature.mien, value) if armature and value in style.VALUES else ""
+
+
 @with_properties
 class MIEN_OT_use_style(CharacterOperator):
     """Set the sliders and the style from a preset"""
@@ -46,19 +57,14 @@ class MIEN_OT_reset_value(CharacterOperator):
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
-        armature = character.current(context)
-        if armature is None or properties.value not in style.VALUES:
-            return ""
-        source = personality.source_of(armature.mien, properties.value)
-        return f"{source}.\nClick to let the personality sliders set it again"
+        source = _source(context, properties.value)
+        return source and f"{source}.\nClick to let the personality sliders set it again"
 
     def run(self, context: Any) -> None:
         settings = character.current(context).mien
         if not self.value:
             settings.overrides.clear()
-        elif self.value not in style.VALUES:
-            raise MienError(f"There is no style value '{self.value}'. {suggest(self.value, style.VALUES)}")
-        elif self.value in settings.overrides:
+        elif _checked(self.value) in settings.overrides:
             settings.overrides.remove(settings.overrides.find(self.value))
         personality.changed(settings, context)
 
@@ -75,15 +81,11 @@ class MIEN_OT_explain_value(CharacterOperator):
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
-        armature = character.current(context)
-        known = armature is not None and properties.value in style.VALUES
-        return personality.source_of(armature.mien, properties.value) if known else ""
+        return _source(context, properties.value)
 
     def run(self, context: Any) -> None:
-        if self.value not in style.VALUES:
-            raise MienError(f"There is no style value '{self.value}'. {suggest(self.value, style.VALUES)}")
         settings = context.scene.mien
-        settings.explained = "" if settings.explained == self.value else self.value
+        settings.explained = "" if settings.explained == _checked(self.value) else self.value
 
 
 CLASSES: Final = (MIEN_OT_use_style, MIEN_OT_reset_value, MIEN_OT_explain_value)

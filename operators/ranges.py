@@ -11,6 +11,13 @@ from ..properties.settings.items import RANGE_KINDS
 from .base import CharacterOperator
 
 
+def suggested_range(scene: Any) -> tuple[int, int]:
+    """The preview range, or else one second from the playhead."""
+    if scene.use_preview_range:
+        return scene.frame_preview_start, scene.frame_preview_end
+    return scene.frame_current, scene.frame_current + scene.render.fps
+
+
 @with_properties
 class MIEN_OT_add_range(CharacterOperator):
     """Mask or lock the preview range, or else one second from the playhead"""
@@ -27,12 +34,9 @@ class MIEN_OT_add_range(CharacterOperator):
         return f"{about}.\nIt starts as the preview range, or as one second from the playhead"
 
     def run(self, context: Any) -> None:
-        scene, added = context.scene, character.current(context).mien.ranges.add()
+        added = character.current(context).mien.ranges.add()
         added.kind = self.kind
-        if scene.use_preview_range:
-            added.start, added.end = scene.frame_preview_start, scene.frame_preview_end
-        else:
-            added.start, added.end = scene.frame_current, scene.frame_current + scene.render.fps
+        added.start, added.end = suggested_range(context.scene)
 
 
 @with_properties

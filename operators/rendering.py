@@ -8,7 +8,7 @@ from ..presets.errors import MienError
 from ..properties import character
 from ..properties.declaring import path_of, path_property, with_properties
 from ..properties.sidebar import redraw_sidebars
-from .base import CharacterOperator, MienOperator, Saving
+from .base import CharacterOperator, MienOperator, WritingOperator
 from .generate import has_keys
 
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ class _Rendering(MienOperator):
 
 
 @with_properties
-class MIEN_OT_render_clip(Saving, _Rendering, CharacterOperator):
+class MIEN_OT_render_clip(WritingOperator, _Rendering, CharacterOperator):
     """Render the scene's frame range as a 640×480 MP4 with sound. The scene's settings stay as they are"""
 
     bl_idname = "mien.render_clip"

@@ -2,7 +2,7 @@
 
 from typing import Any, Final
 
-from ..operators.bones import map_of
+from ..operators.bones import map_or_refusal
 from ..properties import character
 from .base import SubPanel, paragraph
 
@@ -29,7 +29,7 @@ class MIEN_PT_bones(SubPanel):
         if reason := character.why_unusable(context):
             paragraph(layout, context, f"{reason}.")
             return
-        (bones, refusal), side = map_of(character.current(context)), view.map_side
+        (bones, refusal), side = map_or_refusal(character.current(context)), view.map_side
         for note in [refusal] if refusal else bones.warnings:
             paragraph(layout, context, note, "ERROR")
         layout.prop(view, "curl")

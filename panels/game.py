@@ -2,7 +2,7 @@
 
 from typing import Any, Final
 
-from ..operators.game import Games
+from ..operators.game.state import Games
 from .base import ResearchPanel, form, paragraph
 
 

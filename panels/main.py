@@ -7,7 +7,7 @@ import bpy
 from ..motion.style import TRAITS
 from ..operators.characters import KINDS
 from ..presets import store
-from ..properties import character, pickers
+from ..properties import character, icons
 from .base import MienPanel, paragraph
 
 _MOST_NOTES: Final = 3
@@ -55,7 +55,7 @@ class MIEN_MT_styles(bpy.types.Menu):
         for names in (*guidelines, *(others[first : first + 20] for first in range(0, len(others), 20))):
             column = row.column()
             for name in names:
-                icon = pickers.icon(store.load("style", name))
+                icon = icons.icon(store.load("style", name))
                 column.operator(
                     "mien.use_style", text=title(name), icon_value=icon, translate=False
                 ).preset = name

@@ -1,6 +1,6 @@
 """The guiding game's settings. They are not saved, so no .blend can switch listening on."""
 
-from typing import Annotated, Any, Final
+from typing import Annotated, Final
 
 import bpy
 from bpy.props import BoolProperty, FloatProperty, PointerProperty, StringProperty
@@ -41,12 +41,4 @@ class MienGame(bpy.types.PropertyGroup):
 
 
 CLASSES: Final = (MienGame,)
-_OWNER: Final[Any] = bpy.types.WindowManager
-
-
-def register() -> None:
-    _OWNER.mien_game = PointerProperty(type=MienGame)
-
-
-def unregister() -> None:
-    del _OWNER.mien_game
+ATTACHED: Final = ((bpy.types.WindowManager, "mien_game", PointerProperty(type=MienGame)),)

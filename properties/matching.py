@@ -44,12 +44,4 @@ class MienMatching(bpy.types.PropertyGroup):
 
 
 CLASSES: Final = (MienMatch, MienMatching)
-_OWNER: Final[Any] = bpy.types.WindowManager
-
-
-def register() -> None:
-    _OWNER.mien_matching = PointerProperty(type=MienMatching)
-
-
-def unregister() -> None:
-    del _OWNER.mien_matching
+ATTACHED: Final = ((bpy.types.WindowManager, "mien_matching", PointerProperty(type=MienMatching)),)

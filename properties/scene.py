@@ -120,11 +120,4 @@ class MienScene(bpy.types.PropertyGroup):
 
 
 CLASSES: Final = (MienStyle, MienScene)
-
-
-def register() -> None:
-    bpy.types.Scene.mien = PointerProperty(type=MienScene)  # type: ignore[attr-defined]
-
-
-def unregister() -> None:
-    del bpy.types.Scene.mien  # type: ignore[attr-defined]
+ATTACHED: Final = ((bpy.types.Scene, "mien", PointerProperty(type=MienScene)),)

@@ -49,9 +49,7 @@ def show_only(names):
         bpy.utils.register_class(each)
     window.region().tag_redraw()
     yield from window.settle()
-    yield from window.until(
-        lambda: not bpy.app.timers.is_registered(module("properties.pickers").draw_waiting)
-    )
+    yield from window.until(lambda: not bpy.app.timers.is_registered(module("properties.icons").draw_waiting))
 
 
 def module(name):

@@ -9,8 +9,8 @@ from ...behavior.agent import osc, scenario
 from ...behavior.agent.users import SIMULATED
 from ...behavior.take import Take
 from ...presets.errors import MienError
-from ..output import StatusLine, note, show, show_json
-from .animate import named_numbers
+from .. import options
+from ..output import StatusLine, note, show, show_json, warn
 
 
 def _formats(text: str) -> list[str]:
@@ -21,11 +21,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("rig", metavar="RIG", nargs="?", default="human", help="a rig's file, or mannequin or human (human)")
     add("-o", "--out", type=Path, metavar="DIR", help="keep each run here; without it, only report")
-    add("--armature", metavar="NAME", help="which armature, in a file with several")
+    options.add_armature(add)
     add("--json", action="store_true", help="report the runs as JSON")
     add = parser.add_argument_group("personality", "Without one, the four corners are played.").add_argument
-    add("--preset", metavar="NAME|FILE", help="a style, such as high-extraversion")
-    add("--traits", type=named_numbers, action="append", default=[], metavar="NAME=N,…", help="each -1 to 1")
+    options.add_personality(add)
     add("--seed", type=int, default=0, help="another seed gives another game")
     users = parser.add_argument_group("the user", "Without one, both simulated users play.")
     add = users.add_mutually_exclusive_group().add_argument
@@ -45,8 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="KIND,…",
         help="blend, mp4, bml, svg, csv (these five), glb, fbx, bvh",
     )
-    add("--fps", type=float, default=30.0, metavar="N", help="frames a second (30)")
-    add("--engine", default="fast", type=str.lower, metavar="NAME", help="fast, workbench, eevee or cycles")
+    options.add_rate_and_engine(add)
     add("--camera", type=str.lower, metavar="NAME", help="front, side or three-quarter: the character alone")
 
 
@@ -56,7 +54,7 @@ def run(args: argparse.Namespace) -> None:
     if args.keep and not args.out:
         raise MienError("--keep needs a folder. Add --out DIR.")
     rules = scenario.load(args.scenario)
-    traits = {name: value for each in args.traits for name, value in each.items()}
+    traits = options.merged(args.traits)
     take = Take(preset=args.preset, traits=traits, seed=args.seed, seconds=args.seconds, fps=args.fps)
     if traits or args.preset or args.osc:  # a live user plays one game
         takes = {Path(args.preset).stem if args.preset else "custom" if traits else "neutral": take}
@@ -80,8 +78,7 @@ def run(args: argparse.Namespace) -> None:
             camera=args.camera,
             show=stack.enter_context(StatusLine()),
         ):
-            for warning in outcome.warnings:
-                note(f"Warning: {outcome.name}: {warning}")
+            warn(f"{outcome.name}: {warning}" for warning in outcome.warnings)
             report = outcome.as_json()
             if args.osc:
                 note(str(tracker))

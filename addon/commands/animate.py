@@ -9,21 +9,8 @@ from ...behavior.take import Take
 from ...motion.cues import PointCue
 from ...presets.errors import MienError
 from ...presets.files import check_not_input, check_writable
-from ..output import StatusLine, note, show
-
-
-def named_numbers(text: str) -> dict[str, float]:
-    """`name=number` pairs. A comma between digits is a decimal comma."""
-    result = {}
-    for pair in filter(None, (part.strip() for part in re.split(r"[;,](?!\d)", text.replace("−", "-")))):
-        name, _, value = pair.partition("=")
-        try:
-            result[name.strip().lower()] = float(value.replace(",", "."))
-        except ValueError:
-            raise argparse.ArgumentTypeError(
-                f"'{pair}' is not NAME=NUMBER, such as extraversion=0.5"
-            ) from None
-    return result
+from .. import options
+from ..output import StatusLine, show, warn
 
 
 def _point(text: str) -> PointCue:
@@ -43,25 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "rig", metavar="RIG", help="a .blend, .glb, .gltf, .vrm, .fbx or .bvh file, or hand, mannequin, human"
     )
     add("-o", "--out", required=True, type=Path, help="a .blend, .glb, .fbx, .bvh or .mp4 file")
-    add("--armature", metavar="NAME", help="which armature, in a file with several")
+    options.add_armature(add)
     add = parser.add_argument_group("personality").add_argument
-    add("--preset", metavar="NAME|FILE", help="a style, such as high-extraversion")
-    add(
-        "--traits",
-        type=named_numbers,
-        action="append",
-        default=[],
-        metavar="NAME=N,…",
-        help="each from -1 to 1",
-    )
-    add(
-        "--style",
-        type=named_numbers,
-        action="append",
-        default=[],
-        metavar="NAME=N,…",
-        help="override style values",
-    )
+    options.add_personality(add)
+    options.add_numbers(add, "--style", "override style values")
     add("--pose", metavar="NAME", help="hold one hand shape, such as fist")
     add("--motion", metavar="NAME", help="play one finger motion, such as flexion-large-fast")
     add("--posture", metavar="NAME", help="where the arms rest: sides, folded, behind, hips or seated")
@@ -83,9 +55,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--parts", choices=("fingers", "arms", "body"), type=str.lower, help="what to animate")
     add("--side", choices=("left", "right", "both"), type=str.lower, default="both")
     add("--seconds", type=float, metavar="S", help="the length; by default, as long as the content")
-    add("--fps", type=float, default=30.0, metavar="N", help="frames a second (30)")
     add("--loop", action="store_true", help="end as it starts, for a game's idle")
-    add("--engine", default="fast", type=str.lower, metavar="NAME", help="fast, workbench, eevee or cycles")
+    options.add_rate_and_engine(add)
     add("--camera", type=str.lower, metavar="NAME", help="palm, front, side, three-quarter or scene")
     add("--write-bml", type=Path, metavar="FILE", help="also write the take's cues and words as BML")
 
@@ -98,8 +69,8 @@ def run(args: argparse.Namespace) -> None:
     same = "preset pose motion posture life seed script speaker adapted words audio text voice language"
     same += " pointing bml parts side seconds fps loop"
     take = Take(
-        traits={name: value for each in args.traits for name, value in each.items()},
-        style={name: value for each in args.style for name, value in each.items()},
+        traits=options.merged(args.traits),
+        style=options.merged(args.style),
         cues=tuple(args.point),
         **{name: getattr(args, name) for name in same.split()},
     )
@@ -120,7 +91,6 @@ def run(args: argparse.Namespace) -> None:
         )
     if args.write_bml:
         write_bml(args.write_bml, result.cues, result.words, result.style.duration)
-    for warning in result.warnings:
-        note(f"Warning: {warning}")
+    warn(result.warnings)
     frames = result.frame_end - result.frame_start + 1
     show(f"{args.out}: {result.parts}, {frames} frames, {frames / take.fps:.1f} s")

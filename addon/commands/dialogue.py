@@ -6,8 +6,8 @@ from typing import Final
 
 from ...behavior.dialogue import Storyteller, stories, story_file
 from ...behavior.take import Take
-from ..output import StatusLine, note, show
-from .animate import named_numbers
+from .. import options
+from ..output import StatusLine, show, warn
 
 _LOOKS: Final = (
     {"clothes": "#b5533c", "build": 0.1, "skin": 0.25},
@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--traits",
         nargs=2,
-        type=named_numbers,
+        type=options.named_numbers,
         default=[{}, {}],
         metavar=("A", "B"),
         help="NAME=N,… for each, such as extraversion=1 extraversion=-1",
@@ -48,8 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--turns", type=int, metavar="N", help="end after this many turns")
     add("--adapted", action="store_true", help="the last speaker adapts to the other")
     add("--seed", type=int, default=0, help="another seed gives another performance")
-    add("--fps", type=float, default=30.0, metavar="N", help="frames a second (30)")
-    add("--engine", default="fast", type=str.lower, metavar="NAME", help="fast, workbench, eevee or cycles")
+    options.add_rate_and_engine(add)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -71,6 +70,5 @@ def run(args: argparse.Namespace) -> None:
         paths, warnings = produce_dialogue(
             cast, story, args.out, turns=args.turns, file=args.file, engine=args.engine, show=status
         )
-    for warning in warnings:
-        note(f"Warning: {warning}")
+    warn(warnings)
     show("\n".join(map(str, paths)))

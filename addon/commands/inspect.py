@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...motion.anatomy import SIDES
-from ..output import note, show, show_json
+from .. import options
+from ..output import show, show_json, warn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,9 +17,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument(
-        "--side", choices=(*SIDES, "both"), help="the side of a lone hand, where the rig does not tell"
+        "--side",
+        choices=(*SIDES, "both"),
+        type=str.lower,
+        help="the side of a lone hand, where the rig does not tell",
     )
-    parser.add_argument("--armature", metavar="NAME", help="which armature, if the file has several")
+    options.add_armature(parser.add_argument)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -28,8 +32,7 @@ def run(args: argparse.Namespace) -> None:
     if args.json:
         show_json(report)
         return
-    for warning in report.pop("warnings"):
-        note(f"Warning: {warning}")
+    warn(report.pop("warnings"))
     show("\n".join(_lines(report)))
 
 

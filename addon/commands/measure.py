@@ -4,15 +4,22 @@ import argparse
 
 from ...motion.anatomy import SIDES
 from ...motion.measures.catalog import MEASURES
-from ..output import note, show, show_json
+from .. import options
+from ..output import show, show_json, warn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="an animated .blend, .glb, .gltf, .vrm, .fbx or .bvh file")
     add("--against", metavar="FILE", help="add the distance between the two files' hand motion")
-    add("--side", choices=(*SIDES, "both"), default="both", help="the hands to compare with --against")
-    add("--armature", metavar="NAME", help="which armature, if the files have several")
+    add(
+        "--side",
+        choices=(*SIDES, "both"),
+        type=str.lower,
+        default="both",
+        help="the hands to compare with --against",
+    )
+    options.add_armature(add)
     add("--json", action="store_true", help="print one JSON object of named numbers")
 
 
@@ -21,8 +28,7 @@ def run(args: argparse.Namespace) -> None:
 
     warnings: list[str] = []
     measures = measure_file(args.file, args.against, args.side, args.armature, warnings)
-    for warning in dict.fromkeys(warnings):
-        note(f"Warning: {warning}")
+    warn(warnings)
     if args.json:
         show_json(measures)
     else:

@@ -12,7 +12,8 @@ from ...presets.format import CATEGORIES, KINDS, Preset
 from ...presets.saving import ANSWERS, Answer, Clash
 from ...scene.starting import start_blender
 from ...workflows.presets import checking, sharing
-from ..output import note, show, show_json
+from .. import options
+from ..output import note, show, show_json, warn
 
 _CREDITS = ("description", "author", "license", "source")
 
@@ -33,7 +34,7 @@ def _add_capture(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("rig", metavar="RIG", help="a .blend, .glb, .gltf, .vrm, .fbx or .bvh file")
     add("--name", required=True, help="of the new preset")
-    add("--armature", metavar="NAME", help="which armature, in a file with several")
+    options.add_armature(add)
     add("--action", metavar="NAME", help="which action; by default, what the armature plays")
     add("-o", "--out", type=Path, metavar="FILE", help="write this .json file, not into your presets")
     for credit in _CREDITS:
@@ -87,8 +88,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _list(args: argparse.Namespace) -> None:
     presets = sharing.stored(args.kind or args.only)
-    for problem in checking.problems():
-        note(f"Warning: {problem}")
+    warn(checking.problems())
     if args.json:
         entries = ("kind", "name", *_CREDITS)
         show_json([{e: getattr(p, e) for e in entries} | {"home": store.home(p)} for p in presets])
@@ -139,8 +139,7 @@ def _keep(kind: str, data: dict[str, Any], warnings: list[str], args: argparse.N
     credits = {credit: getattr(args, credit) for credit in _CREDITS}
     credits["source"] = args.source or f"Captured from {Path(args.rig).name}"
     preset = sharing.new(kind, args.name, data, **credits)
-    for warning in warnings:
-        note(f"Warning: {warning}")
+    warn(warnings)
     if args.out:
         sharing.export([preset], args.out)
         show(f"{args.out}: {kind} '{preset.name}'")
@@ -162,10 +161,14 @@ def _capture_gesture(args: argparse.Namespace) -> None:
     from ...workflows.presets.capturing import gesture_in_file
 
     warnings: list[str] = []
-    options = {
-        "armature": args.armature,
-        "action": args.action,
-        "hands": args.side,
-        "category": args.category,
-    }
-    _keep("gesture", gesture_in_file(args.rig, (args.start, args.end), warnings, **options), warnings, args)
+    span = args.start, args.end
+    data = gesture_in_file(
+        args.rig,
+        span,
+        warnings,
+        armature=args.armature,
+        action=args.action,
+        hands=args.side,
+        category=args.category,
+    )
+    _keep("gesture", data, warnings, args)

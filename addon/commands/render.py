@@ -8,7 +8,7 @@ from ...study.design import reader
 from ...study.design.model import ENGINES
 from ...workflows.progress import duration
 from ...workflows.stimuli import sets
-from ..output import StatusLine, note, show
+from ..output import StatusLine, show, warn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +17,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", "-o", type=Path, metavar="DIR", help="the folder for the clips and manifest.json")
     add("--only", metavar="GLOB", help="render only the clips whose names match, such as '*fast*'")
     add("--engine", type=str.lower, choices=ENGINES, help="in place of the study's, which is usually fast")
-    add("--camera", metavar="NAME", help="palm, front, side, three-quarter or scene, in place of the study's")
+    add(
+        "--camera",
+        type=str.lower,
+        metavar="NAME",
+        help="palm, front, side, three-quarter or scene, in place of the study's",
+    )
     add("--jobs", type=int, metavar="N", help="processes at once (default: one a core, at most 4)")
     add("--cluster", metavar="ADDRESS", help="render on the Dask cluster with this scheduler")
     add("--copy", type=Path, metavar="FILE", help="only write the study's TOML as FILE, to change it")
@@ -51,8 +56,7 @@ def run(args: argparse.Namespace) -> None:
         reused = f", {others} up to date or identical" if others else ""
         show(f"{_clips(len(outcome.clips))} in {args.out}: {outcome.rendered} rendered{reused}.")
         warnings = outcome.warnings
-    for warning in warnings:
-        note(f"Warning: {warning}")
+    warn(warnings)
 
 
 def _clips(count: int) -> str:

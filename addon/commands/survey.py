@@ -9,7 +9,7 @@ from ...presets.files import check_folder, write_text
 from ...study.survey.pilot import PilotServer
 from ...study.survey.simulate import simulate
 from ...workflows.survey import Site, prepare
-from ..output import note, show
+from ..output import note, show, warn
 
 
 def _port(text: str) -> int:
@@ -50,8 +50,7 @@ def run(args: argparse.Namespace) -> None:
     # The port is taken first: once anything is written, no argument is left to refuse.
     with PilotServer(site.folder, answers, args.port, note) if args.pilot else nullcontext() as server:
         site.write()
-        for warning in site.warnings:
-            note(f"Warning: {warning}")
+        warn(site.warnings)
         show(_summary(site))
         if made_up:
             write_text(answers / "simulated.csv", made_up)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...workflows.words import speech_take, word_timings, write_script
-from ..output import note, show, show_json
+from ..output import note, show, show_json, warn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,8 +36,7 @@ def run(args: argparse.Namespace) -> None:
     words = word_timings(take, warnings) if args.json or not args.script else []
     if args.script:
         write_script(take, args.script, warnings)
-    for warning in dict.fromkeys(warnings):
-        note(warning)
+    warn(warnings)
     if args.json:
         show_json([{"word": w.text, "start": round(w.start, 6), "end": round(w.end, 6)} for w in words])
     elif args.script:

@@ -4,14 +4,14 @@ from pathlib import Path
 from typing import Annotated, Any, Final
 
 import bpy
-from bpy.props import CollectionProperty, EnumProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, StringProperty
 
-from ...presets import saving, store
+from ...presets import saving
 from ...presets.errors import MienError
-from ...presets.format import Preset
 from ...properties.declaring import path_of, with_properties
 from ..base import MienOperator
-from .storing import SavingOperator
+from .selection import SelectedOperator, selected
+from .storing import StoringOperator
 
 _HIDDEN: Final[set[Any]] = {"HIDDEN", "SKIP_SAVE"}
 
@@ -26,24 +26,8 @@ def _filter() -> Any:
     return StringProperty(description="Which files to show", default="*.json;*.zip", options={"HIDDEN"})
 
 
-def selected(context: Any) -> Preset:
-    if (preset := context.window_manager.mien_library.preset()) is None:
-        raise MienError("No preset is selected. Save or import one first.")
-    return preset
-
-
-class SelectedOperator(MienOperator):
-    """An operator on the preset that the Presets panel shows."""
-
-    bl_options = {"REGISTER"}
-
-    @classmethod
-    def why_not(cls, context: Any) -> str | None:
-        return None if context.window_manager.mien_library.preset() else "There is no preset of this kind"
-
-
 @with_properties
-class MIEN_OT_import_presets(SavingOperator):
+class MIEN_OT_import_presets(StoringOperator):
     """Add presets from .json files or .zip packs. You can also drop them on this panel"""
 
     bl_idname = "mien.import_presets"
@@ -75,7 +59,7 @@ class MIEN_OT_import_presets(SavingOperator):
         self.save(context, sharing.from_files(paths))
 
 
-class MIEN_OT_paste_preset(SavingOperator):
+class MIEN_OT_paste_preset(StoringOperator):
     """Add the preset whose text is on the clipboard"""
 
     bl_idname = "mien.paste_preset"
@@ -112,7 +96,7 @@ class MIEN_OT_export_presets(MienOperator):
     filepath: Annotated[str, _path("File", "FILE_PATH")]
     filter_glob: Annotated[str, _filter()]
     check_existing: Annotated[
-        bool, bpy.props.BoolProperty(description="Warn before overwriting", default=True, options=_HIDDEN)
+        bool, BoolProperty(description="Warn before overwriting", default=True, options=_HIDDEN)
     ]
     which: Annotated[
         str,
@@ -149,25 +133,6 @@ class MIEN_OT_export_presets(MienOperator):
         self.report({"INFO"}, f"Wrote {path}")
 
 
-class MIEN_OT_delete_preset(SelectedOperator):
-    """Delete this preset's file. This cannot be undone"""
-
-    bl_idname = "mien.delete_preset"
-    bl_label = "Delete Preset"
-
-    @classmethod
-    def why_not(cls, context: Any) -> str | None:
-        preset = context.window_manager.mien_library.preset()
-        return None if preset and store.home(preset) == "own" else "Only your own presets can be deleted"
-
-    def invoke(self, context: Any, event: Any) -> set[Any]:
-        title = f"Delete '{selected(context).name}'?"
-        return context.window_manager.invoke_confirm(self, event, title=title, confirm_text="Delete")
-
-    def run(self, context: Any) -> None:
-        saving.remove(selected(context))
-
-
 class MIEN_FH_preset(bpy.types.FileHandler):
     bl_label = "Mien Preset"
     bl_import_operator = "mien.import_presets"
@@ -192,6 +157,10 @@ class MIEN_FH_pack(bpy.types.FileHandler):
 
 
 CLASSES: Final = (
-    *(MIEN_OT_import_presets, MIEN_OT_paste_preset, MIEN_OT_copy_preset, MIEN_OT_export_presets),
-    *(MIEN_OT_delete_preset, MIEN_FH_preset, MIEN_FH_pack),
+    MIEN_OT_import_presets,
+    MIEN_OT_paste_preset,
+    MIEN_OT_copy_preset,
+    MIEN_OT_export_presets,
+    MIEN_FH_preset,
+    MIEN_FH_pack,
 )

@@ -42,7 +42,7 @@ def _team() -> Any:
 
 
 @with_properties
-class SavingOperator(MienOperator):
+class StoringOperator(MienOperator):
     """Subclasses call `save`."""
 
     bl_options = {"REGISTER"}
@@ -74,7 +74,7 @@ def _text(entry: str, name: str, about: str) -> Any:
 
 
 @with_properties
-class NewPresetOperator(SavingOperator):
+class NewPresetOperator(StoringOperator):
     """Asks for a name and credits. Subclasses call `save_new`, and list their own properties in `asked`."""
 
     asked: ClassVar[tuple[str, ...]] = ()

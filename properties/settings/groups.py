@@ -124,14 +124,7 @@ class MienEmotion(bpy.types.PropertyGroup):
 
 
 CLASSES: Final = (MienCharacter, MienEmotion)
-_OWNERS: Final[dict[Any, Any]] = {bpy.types.Object: MienCharacter, bpy.types.Armature: MienEmotion}
-
-
-def register() -> None:
-    for owner, group in _OWNERS.items():
-        owner.mien = PointerProperty(type=group, override={"LIBRARY_OVERRIDABLE"})
-
-
-def unregister() -> None:
-    for owner in _OWNERS:
-        del owner.mien
+ATTACHED: Final = (
+    (bpy.types.Object, "mien", PointerProperty(type=MienCharacter, override={"LIBRARY_OVERRIDABLE"})),
+    (bpy.types.Armature, "mien", PointerProperty(type=MienEmotion, override={"LIBRARY_OVERRIDABLE"})),
+)

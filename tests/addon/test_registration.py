@@ -14,7 +14,7 @@ ICONS = bpy.types.UILayout.bl_rna.functions["label"].parameters["icon"].enum_ite
 
 def classes(base):
     modules = (importlib.import_module(f"mien.{name}") for name in registration.MODULES)
-    return [each for module in modules for each in module.CLASSES if issubclass(each, base)]
+    return [each for module in modules for each in getattr(module, "CLASSES", ()) if issubclass(each, base)]
 
 
 def traces():

@@ -7,7 +7,7 @@ import pytest
 from mien.behavior.take import Take
 from mien.motion import style
 from mien.presets import store
-from mien.properties import pickers
+from mien.properties import icons, pickers
 from mien.scene import compat
 from mien.scene.characters import catalog
 from mien.scene.rig import mapping
@@ -106,9 +106,9 @@ def test_icons_are_drawn_and_follow_their_preset(library):
     def pixels(**changes):
         saved(store.folders.own / "a.json", sample("posture", **changes))
         pickers.items("posture")
-        while pickers.draw_waiting():
+        while icons.draw_waiting():
             pass
-        return np.array(pickers._previews["posture/ontheknees"].image_pixels_float)
+        return np.array(icons._previews["posture/ontheknees"].image_pixels_float)
 
     saved(store.folders.own / "faulty.json", sample("posture", name="Faulty", data={}))
     raised = {"lead": {"keys": [{"wrist": [40, 20, 10], "palm": "forward"}]}}

@@ -15,7 +15,7 @@ import window
 
 FOLDER = Path(sys.argv[-1])
 SPOT = Vector((1.4, -1.6, 0))
-Games = importlib.import_module("bl_ext.user_default.mien.operators.game").Games
+Games = importlib.import_module("bl_ext.user_default.mien.operators.game.state").Games
 
 
 def wrist():

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from mien.motion.rig.bonemap import ArmMap, BoneMap
 from mien.motion.rig.correcting import with_bone, with_flip
-from mien.operators.bones import map_of
+from mien.operators.bones import map_or_refusal
 from mien.presets.errors import MienError
 from support.watching import added, apart, bend, joint, pose
 
@@ -74,8 +74,8 @@ def test_a_correction_is_used_and_survives_saving(addon, tmp_path):
 @pytest.mark.slow
 def test_a_wrong_correction_is_refused_and_the_map_stays(addon):
     hand = added(addon)
-    before, posed = map_of(hand), pose(hand)
+    before, posed = map_or_refusal(hand), pose(hand)
     for bone, message in (("indx.01.R", "Did you mean"), ("index.03.R", "hangs from")):
         with pytest.raises(RuntimeError, match=message):
             addon.set_bone(joint="right.index.1", bone=bone)
-    assert map_of(hand) == before and apart(pose(hand), posed) == 0
+    assert map_or_refusal(hand) == before and apart(pose(hand), posed) == 0

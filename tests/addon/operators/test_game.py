@@ -5,7 +5,7 @@ import socket
 import bpy
 import numpy as np
 import pytest
-from mien.operators.game import Games
+from mien.operators.game.state import Games
 from support.watching import added, apart, played, pose
 
 pytestmark = pytest.mark.slow

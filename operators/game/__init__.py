@@ -1,0 +1,1 @@
+"""The guiding game's operators."""
