@@ -15,6 +15,10 @@ def _path(file: File | None) -> Path | None:
     return None if file is None else Path(file)
 
 
+def _given(**values: object) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
 def _warn(notes: Iterable[str]) -> None:
     for note in dict.fromkeys(notes):
         warnings.warn(note, stacklevel=3)
@@ -36,6 +40,9 @@ def animate(
     out: File,
     *,
     armature: str | None = None,
+    build: float | None = None,
+    skin: float | None = None,
+    clothes: str | None = None,
     preset: File | None = None,
     traits: Mapping[str, float] | None = None,
     style: Mapping[str, float] | None = None,
@@ -62,8 +69,8 @@ def animate(
 ) -> Path:
     """Animate a rig file or bundled character, and write `out` as a .blend, .glb, .fbx, .bvh or .mp4.
 
-    `points` holds pairs of a world position and the second at which pointing arrives there. The animated
-    rig replaces the open Blender file.
+    `points` holds pairs of a world position and the second at which pointing arrives there. `build`,
+    `skin` and `clothes` are the bundled human's. The animated rig replaces the open Blender file.
     """
     from ..behavior.take import Take
     from ..motion.cues import PointCue
@@ -93,7 +100,9 @@ def animate(
         life=life,
         loop=loop,
     )
-    _warn(produce(rig, Path(out), take, armature=armature, engine=engine, camera=camera).warnings)
+    look = _given(build=build, skin=skin, clothes=clothes)
+    result = produce(rig, Path(out), take, armature=armature, appearance=look, engine=engine, camera=camera)
+    _warn(result.warnings)
     return Path(out)
 
 
@@ -148,8 +157,7 @@ def survey(clips: File, out: File, *, save: str | None = None, completion: str |
     """Write a survey site for the rendered folder `clips`, and return its first page."""
     from ..workflows import survey as surveying
 
-    given = {key: value for key, value in (("save", save), ("completion", completion)) if value is not None}
-    site = surveying.survey(Path(clips), Path(out), given)
+    site = surveying.survey(Path(clips), Path(out), _given(save=save, completion=completion))
     _warn(site.warnings)
     return site.folder / "index.html"
 

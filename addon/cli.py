@@ -57,10 +57,11 @@ def main(argv: Sequence[str]) -> int:
     """Run one command. Returns 0, 2 for the user's mistake, or 130 when interrupted."""
     try:
         args = _parser(argv[0] if argv else None).parse_args(argv)
-        if args.command in (*_IN_BLENDER, "render"):
+        in_blender = args.command in _IN_BLENDER or getattr(args, "in_blender", False)
+        if in_blender or args.command == "render":
             _check_encoding(argv)
         with results_only():
-            if args.command in _IN_BLENDER:
+            if in_blender:
                 start_blender()
             args.run(args)
     except MienError as error:

@@ -1,7 +1,7 @@
 """Writing, re-rolling, opening and removing a character's keys."""
 
 from pathlib import Path
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 import bpy
 
@@ -9,6 +9,9 @@ from ..properties import character
 from ..properties.settings.groups import VERSION
 from .base import CharacterOperator
 from .characters import activate
+
+if TYPE_CHECKING:
+    from ..workflows.animate import Result
 
 _NO_KEYS: Final = "There are no keys yet. Click Generate"
 
@@ -33,6 +36,16 @@ def _set_sound(armature: Any, scene: Any, audio: Path | None, frame: int) -> Non
     armature.mien.voiced = armature.name if audio else ""
 
 
+def record_take(armature: Any, scene: Any, result: "Result") -> None:
+    """Bring the sound, and what the panel says of the keys, in line with new keys."""
+    from ..scene.files.timing import frame_rate
+
+    _set_sound(armature, scene, result.audio, result.frame_start)
+    settings = armature.mien
+    settings.measures.clear()
+    settings.version, settings.fps, settings.notes = VERSION, frame_rate(scene), "\n".join(result.warnings)
+
+
 def _generate(armature: Any, scene: Any) -> tuple[str, ...]:
     from ..properties.settings import cues
     from ..properties.settings.take import placement_of, take_of
@@ -41,14 +54,12 @@ def _generate(armature: Any, scene: Any) -> tuple[str, ...]:
     settings = armature.mien
     take, direction = take_of(settings, scene)
     result = animate(armature, take, placement_of(settings, scene), direction)
-    _set_sound(armature, scene, result.audio, result.frame_start)
+    record_take(armature, scene, result)
     if result.frame_end > scene.frame_end:  # or playback and clips would stop in the middle of the speech
         before, after = settings.lengthened
         settings.lengthened = before if after == scene.frame_end else scene.frame_end, result.frame_end
         scene.frame_end = result.frame_end
     cues.list_played(settings, result.cues)
-    settings.measures.clear()
-    settings.version, settings.fps, settings.notes = VERSION, take.fps, "\n".join(result.warnings)
     return result.warnings
 
 

@@ -57,6 +57,12 @@ def strips(scene: Any) -> Any:
     return editor.strips if hasattr(editor, "strips") else editor.sequences
 
 
+def remove_strip(scene: Any, strip: Any) -> None:
+    """Also from inside a meta strip."""
+    holder = strip.parent_meta() or scene.sequence_editor
+    (holder.strips if hasattr(holder, "strips") else holder.sequences).remove(strip)
+
+
 def all_strips(scene: Any) -> list[Any]:
     """The strips on the scene's timeline, those inside meta strips too."""
     editor = scene.sequence_editor

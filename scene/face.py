@@ -9,6 +9,7 @@ import numpy as np
 from ..motion import sparse
 from ..motion.face import shapes
 from ..motion.face.units import Units
+from ..presets.errors import MienError
 from .rig import keys
 from .rig.nla import layer, ranges
 from .rig.reading import meshes
@@ -71,6 +72,10 @@ def key(
     curves = _curves(face, units, first, cyclic)
     if not curves:
         return layer.remove(face.owner) if layer.has_changes(face.owner) else []
+    try:
+        layer.check(face.owner)
+    except MienError as error:  # too late to refuse, since the bones are keyed
+        return [str(error)]
     if locks and (earlier := layer.strip(face.owner)):
         curves = ranges.with_locks(curves, ranges.played(earlier), locks, blend)
     last = first + len(next(iter(units.values()))) - 1

@@ -1,20 +1,30 @@
 """A take's sound on the scene's timeline."""
 
+import zlib
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 import bpy
 
 from . import compat
 
+_NAME_BYTES: Final = 60  # Blender cuts a strip's name off soon after
+
+
+def _strip_name(owner: str) -> str:
+    whole = f"Mien {owner}".encode()
+    if len(whole) <= _NAME_BYTES:
+        return whole.decode()
+    return f"{whole[: _NAME_BYTES - 9].decode(errors='ignore')} {zlib.crc32(whole):08x}"
+
 
 def set_speech(scene: Any, owner: str, audio: Path | None, frame: int) -> None:
     """Put `audio` at `frame` in place of the earlier speech of that character. The sound is packed."""
-    name = f"Mien {owner}"[:60]
+    name = _strip_name(owner)
     for strip in compat.all_strips(scene):
         if strip.name == name and strip.type == "SOUND":
             earlier = strip.sound
-            compat.strips(scene).remove(strip)
+            compat.remove_strip(scene, strip)
             if earlier and not earlier.users:
                 bpy.data.sounds.remove(earlier)
     if audio is not None and getattr(bpy.app.build_options, "audaspace", False):

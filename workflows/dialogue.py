@@ -15,7 +15,6 @@ from ..behavior.take import Take
 from ..motion.anatomy import Point
 from ..presets.errors import MienError, suggest
 from ..presets.files import check_not_input, check_writable
-from ..presets.interrupts import interrupt_kept
 from ..scene import sound, timeline
 from ..scene.characters import catalog
 from ..scene.files.exporting import export
@@ -119,9 +118,13 @@ def stage_dialogue(
 
 
 def _bundled(cast: Sequence[Storyteller]) -> list[bpy.types.Object]:
-    with interrupt_kept(wait=True):
-        bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)
-    armatures = [catalog.add(one.character.lower(), **one.appearance) for one in cast]
+    first, second = cast
+    for one in cast:
+        catalog.check(one.character.lower())  # or a file's name would open that file
+    armatures = [
+        open_rig(first.character, appearance=first.appearance),
+        catalog.add(second.character.lower(), **second.appearance),
+    ]
     for armature, letter in zip(armatures, "AB", strict=False):
         armature.name = letter
     return armatures

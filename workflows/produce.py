@@ -1,5 +1,6 @@
 """A rig's file in, an animated file or a clip out."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Final
@@ -33,6 +34,7 @@ def produce(
     take: Take,
     *,
     armature: str | None = None,
+    appearance: Mapping[str, object] | None = None,
     engine: str = "fast",
     camera: str | None = None,
     show: Show = unshown,
@@ -44,7 +46,7 @@ def produce(
     check_writable(out)
     check_not_input(out, (rig, *take.inputs))
     direction = None if take.bml else direct(take, sound.decode)  # BML aims at things in the rig's file
-    opened = open_rig(rig, armature, take.fps)
+    opened = open_rig(rig, armature, take.fps, appearance)
     result = animate(opened, take, direction=direction)
     scene: Any = bpy.context.scene
     if out.suffix.lower() == ".mp4":

@@ -31,6 +31,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("-o", "--out", required=True, type=Path, help="a .blend, .glb, .fbx, .bvh or .mp4 file")
     options.add_armature(add)
+    add = parser.add_argument_group("the bundled human").add_argument
+    add("--build", type=float, metavar="0…1", help="from slim to stout (0.3)")
+    add("--skin", type=float, metavar="0…1", help="from light to dark (0.35)")
+    add("--clothes", metavar="COLOUR", help="of the sweater, such as '#3f7f8c'")
+
     add = parser.add_argument_group("personality").add_argument
     options.add_personality(add)
     options.add_numbers(add, "--style", "override style values")
@@ -79,12 +84,14 @@ def run(args: argparse.Namespace) -> None:
             raise MienError(f"{args.out}: --out and --write-bml name the same file. Give each its own.")
         check_writable(args.write_bml)
         check_not_input(args.write_bml, (args.rig, *take.inputs))
+    look = {name: getattr(args, name) for name in ("build", "skin", "clothes")}
     with StatusLine() as status:
         result = produce(
             args.rig,
             args.out,
             take,
             armature=args.armature,
+            appearance={name: value for name, value in look.items() if value is not None},
             engine=args.engine,
             camera=args.camera,
             show=status,

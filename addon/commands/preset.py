@@ -10,7 +10,6 @@ from ...presets import saving, store
 from ...presets.errors import MienError
 from ...presets.format import CATEGORIES, KINDS, Preset
 from ...presets.saving import ANSWERS, Answer, Clash
-from ...scene.starting import start_blender
 from ...workflows.presets import checking, sharing
 from .. import options
 from ..output import note, show, show_json, warn
@@ -31,6 +30,7 @@ def _add_saving(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_capture(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(in_blender=True)
     add = parser.add_argument
     add("rig", metavar="RIG", help="a .blend, .glb, .gltf, .vrm, .fbx or .bvh file")
     add("--name", required=True, help="of the new preset")
@@ -148,7 +148,6 @@ def _keep(kind: str, data: dict[str, Any], warnings: list[str], args: argparse.N
 
 
 def _capture_pose(args: argparse.Namespace) -> None:
-    start_blender()
     from ...workflows.presets.capturing import pose_in_file
 
     warnings: list[str] = []
@@ -157,7 +156,6 @@ def _capture_pose(args: argparse.Namespace) -> None:
 
 
 def _capture_gesture(args: argparse.Namespace) -> None:
-    start_blender()
     from ...workflows.presets.capturing import gesture_in_file
 
     warnings: list[str] = []

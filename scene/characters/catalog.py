@@ -16,14 +16,18 @@ from .wooden.mannequin import mannequin
 NAMES: Final = ("hand", "mannequin", "human")
 
 
+def check(name: str) -> None:
+    if name not in NAMES:
+        raise MienError(f"There is no bundled character '{name}'. {suggest(name, NAMES)}")
+
+
 def add(name: str, **settings: object) -> bpy.types.Object:
     """Add a bundled character to the current scene, and return its armature.
 
     Only `human` has settings: `build` from 0 (slim) to 1 (stout), `skin` from 0 (light) to 1 (dark), and
     `clothes`, a colour such as "#3f7f8c".
     """
-    if name not in NAMES:
-        raise MienError(f"There is no bundled character '{name}'. {suggest(name, NAMES)}")
+    check(name)
     if name == "human":
         look = Look.from_settings(settings)
         bones = skeleton(look)

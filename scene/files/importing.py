@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Final
 
@@ -17,16 +17,25 @@ from .timing import change_rate, retime, set_frame_rate
 DEFAULT_FPS: Final = 30
 
 
-def open_rig(source: str | Path, armature: str | None = None, fps: float | None = None) -> bpy.types.Object:
+def open_rig(
+    source: str | Path,
+    armature: str | None = None,
+    fps: float | None = None,
+    appearance: Mapping[str, object] | None = None,
+) -> bpy.types.Object:
     """Replace the open file with the rig in `source`, a file or a bundled character, and return its armature.
 
     `armature` names one of several. Existing animation keeps its timing in seconds at `fps` frames a
     second, with second 0 on frame 1. Without `fps` a .blend keeps its own rate, and all else gets 30.
+    `appearance` holds the bundled human's settings.
     """
     path = Path(source)
     suffix = path.suffix.lower()
     if suffix != ".blend" and suffix not in _IMPORTERS:
-        return _open_bundled(str(source), fps or DEFAULT_FPS)
+        _open_bundled(str(source), fps or DEFAULT_FPS, appearance or {})
+        return _activate(_choose(path, armature))
+    for name in appearance or ():
+        raise MienError(f"{path}: only the bundled human has a '{name}' to set. Remove it, or choose human.")
     checking.check(path)
     try:
         if suffix == ".blend":
@@ -46,7 +55,7 @@ def _fresh_scene() -> None:
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True, load_ui=False)
 
 
-def _open_bundled(name: str, fps: float) -> bpy.types.Object:
+def _open_bundled(name: str, fps: float, appearance: Mapping[str, object]) -> None:
     from ..characters import catalog
 
     if name.lower() not in catalog.NAMES:
@@ -56,7 +65,7 @@ def _open_bundled(name: str, fps: float) -> bpy.types.Object:
         )
     _fresh_scene()
     set_frame_rate(bpy.context.scene, fps)
-    return _activate(catalog.add(name.lower()))
+    catalog.add(name.lower(), **appearance)
 
 
 def _open_blend(path: Path, fps: float | None) -> None:

@@ -18,13 +18,14 @@ _bodies: dict[tuple[object, ...], Body] = {}
 
 def _signature(armature: Any, side: Hands) -> tuple[object, ...]:
     bones = armature.data.bones
-    rest = bulk.read(bones, "matrix_local", 16)
+    rest = bulk.read(bones, "matrix_local", 16).tobytes(), bulk.read(bones, "length").tobytes()
+    tree = [(bone.name, bone.parent and bone.parent.name) for bone in bones]
     skins = [
         (mesh.name, len(mesh.data.vertices), mesh.data.vertices[0].co[:] if mesh.data.vertices else ())
         for mesh in meshes(armature)
     ]
     world = np.array(armature.matrix_world).tobytes()
-    return (armature.session_uid, side, rest.tobytes(), world, *bones.keys(), *skins, stored_text(armature))
+    return (armature.session_uid, armature.name, side, rest, world, *tree, *skins, stored_text(armature))
 
 
 def body(armature: bpy.types.Object, side: Hands | None = None) -> Body:

@@ -2,8 +2,12 @@
 
 import csv
 
+import bpy
 import mien
 import pytest
+from mien.addon.cli import main
+from mien.scene import bulk
+from mien.scene.characters import catalog
 from mien.scene.render.video.mp4 import frame_count
 from support.speech import written
 
@@ -57,3 +61,22 @@ def test_analyze(tmp_path):
     page = mien.analyze(ratings, tmp_path / "report", subject="id", within="pose", score=["rating"])
     (effect,) = csv.DictReader((page.parent / "anova.csv").read_text(encoding="utf-8-sig").splitlines())
     assert float(effect["F"]) == pytest.approx(12)  # the square of the paired t, 2 / (1 / sqrt(3))
+
+
+def test_the_humans_settings_are_those_of_a_study(tmp_path):
+    def skin():
+        mesh = bpy.data.objects["human mesh"].data
+        return [bulk.read(mesh.vertices, "co", 3), bulk.read(mesh.color_attributes[0].data, "color", 4)]
+
+    look = {"build": 0.9, "skin": 0.8, "clothes": "#b5533c"}
+    mien.animate("Human", tmp_path / "a.bvh", armature="human", pose="fist", seconds=0.1, **look)
+    from_python = skin()
+    flags = [f"--{name}={value}" for name, value in look.items()]
+    assert (
+        main(["animate", "human", "-o", str(tmp_path / "b.bvh"), "--pose=fist", "--seconds=.1", *flags]) == 0
+    )
+    from_command = skin()
+    bpy.ops.wm.read_homefile(use_empty=True)
+    catalog.add("human", **look)
+    for python, command, direct in zip(from_python, from_command, skin(), strict=True):
+        assert (python == direct).all() and (command == direct).all()

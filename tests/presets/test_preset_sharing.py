@@ -256,3 +256,9 @@ def test_the_command_line_and_each_blender_see_the_same_presets(tmp_path, monkey
         assert [index_flexion(f"from {each}") for each in (None, "4.10", "4.2")] == [7, 7, 0]
     saving.remove(store.find("pose", "from 4.2"))
     assert store.find("pose", "from 4.2") is None
+
+
+def test_a_file_that_is_listed_but_cannot_be_opened_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(store, "preset_files", lambda folder: [folder / "broken link.json"])
+    with pytest.raises(MienError, match=r"broken link\.json: cannot be read"):
+        sharing.from_files([tmp_path])

@@ -239,7 +239,8 @@ def test_a_clip_cuts_between_the_scenes_cameras_on_the_frame(scene, tmp_path):
 def test_without_opengl_cycles_renders_and_says_so(tmp_path):
     script = """
 import os, sys, bpy
-from mien.scene.render import clip, framing
+from mien.scene.render import clip
+from mien.scene.render.camera import framing
 bpy.context.scene.frame_end = 1
 view = framing.look_at((4, -6, 3), (0, 0, 0))
 notes = clip.render_clip(bpy.context.scene, sys.argv[1], view, size=(32, 24))

@@ -194,3 +194,12 @@ def test_the_live_face_deforms_the_mesh_and_is_put_back(human):
         game.show()
         assert apart(shape(), before) > 3
     assert apart(shape(), before) < 1e-3
+
+
+@slow
+def test_a_face_that_cannot_play_a_track_is_left_out_with_a_warning(human):
+    shape_keys = meshes(human)[0].data.shape_keys
+    shape_keys.animation_data_create().use_nla = False
+    result = animate(human, Take(seconds=1, emotion=feeling(1, 0)), direction=STILL)
+    assert any(f"NLA is switched off on '{shape_keys.name}'" in warning for warning in result.warnings)
+    assert bpy.context.scene.frame_end == 30 and not shape_keys.animation_data.nla_tracks

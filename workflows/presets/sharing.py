@@ -8,7 +8,7 @@ from typing import Any
 from ...presets import format as preset_format
 from ...presets import pack, store
 from ...presets.errors import MienError, suggest
-from ...presets.files import read_bytes, write_text
+from ...presets.files import read_bytes, unreadable, write_text
 from ...presets.format import KINDS, Preset, key_of
 from ...presets.text import decode
 from .checking import portable
@@ -22,7 +22,10 @@ def new(kind: str, name: str, data: dict[str, Any], **credits: str) -> Preset:
 def _in_path(path: Path) -> list[Preset]:
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name too long for a file)
         files = store.preset_files(path)
-        pack.check_limits(path, [file.stat().st_size for file in files])
+        try:
+            pack.check_limits(path, [file.stat().st_size for file in files])
+        except OSError as error:  # a broken link, or a folder that can be listed but not entered
+            raise unreadable(error.filename, error) from error
         return [preset_format.read(file) for file in files]
     content = read_bytes(path, pack.PACK_LIMIT)
     if pack.is_pack(content):

@@ -8,9 +8,7 @@ import bpy
 from ...behavior.agent import scenario
 from ...behavior.dialogue import Caption
 from ...presets.errors import MienError
-from ...scene.characters import catalog
 from ...scene.files.importing import open_rig
-from ...scene.files.timing import set_frame_rate
 from ...study.design import recipes
 from ...study.design.model import Shot
 from ..agent.keeping import key_game
@@ -51,13 +49,7 @@ def _character(shot: Shot, fps: float, folder: Path) -> bpy.types.Object:
     alone = Shot(shot.character, None, armature=shot.armature, appearance=shot.appearance)
     kept = folder / f"{recipes.digest([recipes.fingerprint(alone), fps])}.blend"
     if not kept.exists():
-        if shot.appearance:
-            bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-            assert bpy.context.scene
-            set_frame_rate(bpy.context.scene, fps)
-            catalog.add(str(shot.character), **shot.appearance)
-        else:
-            open_rig(shot.character, shot.armature, fps)
+        open_rig(shot.character, shot.armature, fps, shot.appearance)
         for earlier in folder.glob("*.blend"):
             earlier.unlink()
         try:

@@ -33,7 +33,10 @@ def test_a_game_is_played_kept_saved_and_cleared(addon, scene, tmp_path):
     with pytest.raises(RuntimeError, match="has moved"):
         addon.game_keep()
     figure.location.x -= 1
+    figure.mien.measures.add()  # as an earlier take leaves them
+    figure.mien.fps, figure.mien.notes = 24, "Old"
     addon.game_keep()
+    assert (len(figure.mien.measures), figure.mien.fps, figure.mien.notes) == (0, 6, "")
     assert np.ptp(played(figure), axis=0).max() > 0.3
     assert tuple(bpy.data.objects["Mien user"].location - figure.location) == pytest.approx(
         (1.4, -1.6, 0), abs=0.05
