@@ -1,7 +1,9 @@
 """Two storytellers (Hu et al. 2015): one script becomes a direction for each, with listening and gaze."""
 
+from bisect import insort
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import Path
 from typing import Final
 
@@ -147,35 +149,37 @@ def _attention(
     said: speech.Speech, speaker: str, partner: Point, audience: Point, seed: int
 ) -> Iterator[Cue]:
     """Where one storyteller looks, and when it nods to the other."""
-    looks: list[tuple[float, Point]] = [(0.0, audience)]
+    looks: list[tuple[float, Point]] = [(0.0, audience)]  # in time order
+    teller = said.script.speakers.index(speaker)
+
+    def look(time: float, target: Point) -> None:
+        insort(looks, (time, target))
+
     for index, (turn, words) in enumerate(zip(said.script.turns, said.spoken, strict=True)):
         if not words:
             continue
-        random = np.random.default_rng([abs(seed), index, said.script.speakers.index(speaker)])
+        random = np.random.default_rng([abs(seed), index, teller])
         if turn.speaker == speaker:  # answers the partner, tells the audience, and hands over with a look
-            looks += [(words[0].start + random.uniform(0.4, 1.0), audience)]
+            look(words[0].start + random.uniform(0.4, 1.0), audience)
             for sentence in sentences(words)[2::3]:
-                looks += [
-                    (sentence[0].start, partner),
-                    (sentence[0].start + random.uniform(1.2, 1.8), audience),
-                ]
+                look(sentence[0].start, partner)
+                look(sentence[0].start + random.uniform(1.2, 1.8), audience)
             handover = max(words[0].start, words[-1].end - _HANDOVER)
-            looks = [look for look in looks if look[0] < handover - _SHORTEST_LOOK or not look[0]]
-            looks.append((handover, partner))
+            while looks[-1][0] and looks[-1][0] >= handover - _SHORTEST_LOOK:
+                looks.pop()
+            look(handover, partner)
             continue
-        looks.append((words[0].start + random.uniform(0.1, 0.4), partner))
+        look(words[0].start + random.uniform(0.1, 0.4), partner)
         for number, sentence in enumerate(sentences(words)):
             if random.random() < _NOD_CHANCE or not number:
                 count = int(random.integers(1, 3))
                 start = max(sentence[0].start, sentence[-1].end - random.uniform(0.2, 0.5))
                 yield HeadCue(start, "nod", 0.25 + 0.3 * count, count, random.uniform(0.45, 0.8))
             if number % 3 == 1 and sentence[-1].end - sentence[0].start > 2.8:  # a glance at the audience
-                looks += [(sentence[0].start + 0.5, audience), (sentence[0].start + 1.8, partner)]
-    current = None
-    for time, target in sorted(looks):
-        if target != current:
-            current = target
-            yield GazeCue(time, target)
+                look(sentence[0].start + 0.5, audience)
+                look(sentence[0].start + 1.8, partner)
+    for target, same in groupby(looks, key=lambda look: look[1]):
+        yield GazeCue(next(same)[0], target)
 
 
 def _captions(words: Sequence[Word]) -> Iterator[Caption]:

@@ -14,7 +14,8 @@ from .script.model import Script, Turn
 from .script.playing import Spoken
 from .script.syntax import read_script
 from .take import Take
-from .words.estimate import LEAD_IN, match, spread_over
+from .words.estimate import LEAD_IN, spread_over
+from .words.matching import match
 from .words.reading import choose_speaker, read_timings
 from .words.word import Word
 

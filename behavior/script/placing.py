@@ -1,5 +1,6 @@
 """Which moments of speech get a gesture, and which gesture: the same for text and for bare audio."""
 
+from bisect import bisect_left, insort
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final
@@ -49,18 +50,26 @@ def choose(units: Sequence[Unit], extras: bool) -> list[tuple[Moment, bool]]:
         if chosen and unit.start - units[index - 1].end >= _LONG_PAUSE:
             earliest = max(earliest, chosen[-1].time + _ACROSS_PAUSE)
         free = [moment for moment in unit.moments if moment.time >= earliest]
-        chosen += _best(free, [], 2 if unit.end - unit.start > 1.6 else 1, _SPACING)
+        chosen += _best(free, 2 if unit.end - unit.start > 1.6 else 1)
+    taken = [moment.time for moment in chosen]  # in order
     added: list[Moment] = []
     for unit in units if extras else ():
         free = [moment for moment in unit.moments if moment.time >= max(_EARLIEST, units[0].start + 0.6)]
-        added += _best(free, chosen + added, 1, _EXTRA_SPACING)
+        for moment in _best([moment for moment in free if _has_room(moment, taken)], 1):
+            added.append(moment)
+            insort(taken, moment.time)
     return sorted([(m, False) for m in chosen] + [(m, True) for m in added], key=lambda pair: pair[0].time)
 
 
-def _best(moments: list[Moment], taken: list[Moment], count: int, spacing: float) -> list[Moment]:
+def _has_room(moment: Moment, taken: list[float]) -> bool:
+    after = bisect_left(taken, moment.time)
+    return all(abs(moment.time - time) >= _EXTRA_SPACING for time in taken[max(0, after - 1) : after + 1])
+
+
+def _best(moments: list[Moment], count: int) -> list[Moment]:
     picked: list[Moment] = []
     for moment in sorted(moments, key=lambda moment: -moment.score):
-        if len(picked) < count and all(abs(moment.time - m.time) >= spacing for m in picked + taken):
+        if len(picked) < count and all(abs(moment.time - m.time) >= _SPACING for m in picked):
             picked.append(moment)
     return sorted(picked, key=lambda moment: moment.time)
 

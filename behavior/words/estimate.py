@@ -1,22 +1,18 @@
 """Times for words that have none, from their length and punctuation and whatever times are known."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from difflib import SequenceMatcher
 from typing import Final
 
 import numpy as np
 
 from ...motion.anatomy import Array
-from .word import Word, bare, ends_clause, ends_sentence, syllables
+from .word import Word, ends_clause, ends_sentence, syllables
 
 LEAD_IN: Final = 1.0  # silence before estimated or synthetic speech, in which the hands can rise
 _PER_WORD: Final = 0.08
 _PER_SYLLABLE: Final = 0.165
 _CLAUSE_PAUSE: Final = 0.2
 _SENTENCE_PAUSE: Final = 0.5
-_MOST_PAIRS: Final = 1_500_000
 _SLOWEST: Final = 1.8  # beyond this stretch a word is followed by silence instead of being drawn out
 
 
@@ -82,25 +78,3 @@ def spread_over(texts: Sequence[str], phrases: Sequence[tuple[float, float]]) ->
         for i, (start, end) in enumerate(phrases)
         for word in spread(texts[cuts[i] : cuts[i + 1]], start, end)
     ]
-
-
-def match(texts: Sequence[str], timed: Sequence[Word]) -> tuple[list[Word], float]:
-    """`texts` timed like the same words in `timed`, the rest estimated; and the share that was found."""
-    written, heard = [bare(text) for text in texts], [bare(word.text) for word in timed]
-    counts = Counter(heard)
-    # In a long text, frequent words anchor no match, since comparing all their pairs would take minutes.
-    matcher = SequenceMatcher(None, written, heard, autojunk=sum(counts[w] for w in written) > _MOST_PAIRS)
-    found: dict[int, Word] = {}
-    starts: dict[int, float] = {}
-    ends: dict[int, float] = {}
-    for kind, first, after, timed_first, timed_after in matcher.get_opcodes():
-        if kind == "equal":
-            found.update(zip(range(first, after), timed[timed_first:timed_after], strict=True))
-        elif kind == "replace":  # spelled another way, such as "20" for "twenty"
-            starts[first], ends[after - 1] = timed[timed_first].start, timed[timed_after - 1].end
-    starts.update({i: word.start for i, word in found.items()})
-    ends.update({i: word.end for i, word in found.items()})
-    words = estimate(texts, starts, ends)
-    for i, word in found.items():
-        words[i] = replace(word, text=texts[i])
-    return words, len(found) / max(1, len(texts))

@@ -1,6 +1,7 @@
 """Word timings from every supported kind of file."""
 
 import json
+import random
 import re
 from contextlib import suppress
 
@@ -11,7 +12,9 @@ from mien.addon.cli import main
 from mien.behavior.sources import direct
 from mien.behavior.take import Take
 from mien.behavior.words.estimate import estimate
+from mien.behavior.words.matching import match
 from mien.behavior.words.reading import parse_timings, read_timings
+from mien.behavior.words.word import Word
 from mien.presets.errors import MienError
 from mien.presets.files import read_text
 from support.speech import written
@@ -188,3 +191,13 @@ def test_a_script_takes_its_times_from_a_timing_file_that_differs_a_little(tmp_p
     assert [cue.time for cue in direction.cues] == [3.8, 5.8]
     with pytest.raises(MienError, match="has only 0% of the words"):
         direct(Take(script=written(tmp_path, "Something else entirely."), words=words))
+
+
+def test_a_long_text_finds_its_own_words_among_lost_and_misheard_ones():
+    texts = random.Random(0).choices(
+        ["we", "saw", "the", "old", "goat", "and", "ran", "up", "a", "hill"], k=5000
+    )
+    said = [Word("hm" if at % 50 == 7 else text, at, at + 0.5) for at, text in enumerate(texts)]
+    words, share = match(texts, said[:2000] + said[2300:])
+    assert share == pytest.approx(0.98 * 4700 / 5000, abs=0.001)
+    assert all(words[at].start == at for at in (*range(1990), *range(2310, 5000)))
