@@ -5,7 +5,9 @@ that it gets), `register()` and `unregister()`. They import numpy and the workfl
 that need them, so that enabling stays quick.
 """
 
+import atexit
 import importlib
+import typing
 from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Final
@@ -60,6 +62,13 @@ def _command(argv: Sequence[str]) -> int:
     return main(argv)
 
 
+def _before_exit() -> None:
+    """The bpy 4.x wheel hangs or crashes at exit while any class or property declaration is still alive."""
+    unregister()
+    for clear in getattr(typing, "_cleanups", ()):  # typing's caches hold each `Annotated` declaration
+        clear()
+
+
 def register() -> None:
     """All or nothing: a failure takes back what was registered before it."""
     with ExitStack() as undo:
@@ -77,6 +86,9 @@ def register() -> None:
                 undo.callback(module.unregister)
         undo.callback(bpy.utils.unregister_cli_command, bpy.utils.register_cli_command("mien", _command))
         _undo.push(undo.pop_all())
+    if not bpy.app.binary_path:  # the wheel, not the application
+        atexit.unregister(_before_exit)
+        atexit.register(_before_exit)
 
 
 def unregister() -> None:

@@ -1,6 +1,8 @@
 """Enabling and disabling, and the rules that every operator and panel keeps."""
 
 import importlib
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import bpy
@@ -38,6 +40,14 @@ def test_disabling_leaves_nothing_and_enabling_works_again(scene, preset_folders
         finally:
             mien.unregister()
     assert traces() == set()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(bpy.app.version < (4, 3), reason="any property with a callback crashes 4.2's exit")
+@pytest.mark.parametrize("ending", ["", "mien.unregister()"])
+def test_a_script_on_the_wheel_ends_cleanly(ending):
+    script = f"import mien; mien.register(); {ending}"
+    assert subprocess.run([sys.executable, "-c", script], timeout=120, check=False).returncode == 0
 
 
 def test_a_failed_enabling_is_taken_back(monkeypatch, preset_folders):
