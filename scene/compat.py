@@ -40,6 +40,27 @@ def playing_fcurves(owner: Any) -> list[Any]:
     return [curve for player in players for curve in _played(player)]
 
 
+def mend_context() -> None:
+    """Call this before setting a property of `bpy.context.window`, or running code that does.
+
+    In Blender 4.2, reading `bpy.context.layer_collection` or `tool_settings`, as Rigify does, makes the
+    scene the owner of `bpy.context` and so of its window. That outlasts the scene, and each change to the
+    window then writes into freed memory. Reading one while there is no scene clears the owner.
+    """
+    if bpy.app.version < (4, 5):
+        with bpy.context.temp_override(scene=None):
+            _ = bpy.context.tool_settings
+
+
+def show_scene(scene: Any, layer: Any = None) -> None:
+    """Make `scene` the window's, if there is a window, and `layer` its view layer."""
+    mend_context()
+    if window := bpy.context.window:
+        window.scene = scene
+        if layer is not None:
+            window.view_layer = layer
+
+
 def has_denoiser() -> bool:
     """Some Linux distributions build Cycles without one."""
     return bool(importlib.import_module("_cycles").with_openimagedenoise)

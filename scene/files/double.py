@@ -55,10 +55,8 @@ def _take_name(copy: Any, original: Any) -> None:
 
 def _take_scene(undo: ExitStack, scene: Any) -> None:
     if window := bpy.context.window:
-        layer = window.view_layer
-        undo.callback(setattr, window, "view_layer", layer)
-        undo.callback(setattr, window, "scene", window.scene)
-        window.scene = scene
+        undo.callback(compat.show_scene, window.scene, window.view_layer)
+        compat.show_scene(scene)
     undo.enter_context(bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]))
 
 

@@ -9,6 +9,7 @@ import addon_utils
 import bpy
 
 from ...presets.interrupts import interrupt_kept
+from ..compat import mend_context
 
 _ADDONS: Final = {"gltf": "io_scene_gltf2", "fbx": "io_scene_fbx", "bvh": "io_anim_bvh"}
 
@@ -20,6 +21,7 @@ def operator(name: str) -> Callable[..., None]:
         addon_utils.enable(_ADDONS[kind])
 
     def run(**settings: Any) -> None:
+        mend_context()  # the glTF add-on sets the window's scene
         # They print paths and names, which fails where the locale cannot encode those.
         # When they fail they print a traceback too, beside raising the error.
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), interrupt_kept(wait=False):

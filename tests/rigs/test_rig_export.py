@@ -12,6 +12,7 @@ from mien.behavior.take import Take
 from mien.presets.errors import MienError
 from mien.scene.files import bvh
 from mien.scene.files.exporting import export
+from mien.scene.files.formats import operator
 from mien.scene.files.importing import open_rig
 from mien.scene.files.timing import set_frame_rate
 from mien.scene.rig.nla import stack
@@ -79,7 +80,7 @@ def test_a_mirrored_gltf_from_blenders_own_exporter_opens_unbent(scene, tmp_path
     rig.pose.bones["f_index.01.L"].rotation_quaternion = (0.8, 0.6, 0, 0)
     rig.pose.bones["f_index.01.L"].keyframe_insert("rotation_quaternion", frame=0)
     expected, scene.frame_end = heads(rig, [1], names), 1
-    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "mirrored.glb"))
+    operator("export_scene.gltf")(filepath=str(tmp_path / "mirrored.glb"))
     assert np.allclose(heads(open_rig(tmp_path / "mirrored.glb"), [1], names), expected, atol=1e-4)
 
 

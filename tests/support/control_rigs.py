@@ -24,7 +24,7 @@ os._exit(0)
 def rigify(path):
     """Save a generated Rigify human without a face, which takes a fraction of the time.
 
-    It is made in another process, because bpy 4.2 has crashed after Rigify was switched on and off.
+    It is made in another process, so that Rigify's classes and properties stay out of the other tests.
     """
     subprocess.run([sys.executable, "-c", _GENERATE, path], check=True, capture_output=True, timeout=300)
     return path

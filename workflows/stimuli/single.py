@@ -11,6 +11,7 @@ import bpy
 
 from ...presets.errors import MienError
 from ...presets.files import check_writable, whole_file
+from ...scene import compat
 from ...scene.files.exporting import export
 from ...scene.render import clip
 from ...scene.render.camera import framing
@@ -57,8 +58,7 @@ def _steps(order: _Order, out: Path, folder: tempfile.TemporaryDirectory[str]) -
 def _film(order: _Order, folder: Path, report: Report) -> tuple[bytes, list[str]]:
     bpy.ops.wm.open_mainfile(filepath=str(order.blend), load_ui=False, use_scripts=False)
     scene, path = bpy.data.scenes[order.scene], folder / "clip.mp4"
-    if bpy.context.window:
-        bpy.context.window.scene = scene
+    compat.show_scene(scene)
     view = framing.fit([framing.extent([scene.objects[name] for name in order.armatures], order.camera)])
     notes = clip.render_clip(scene, path, view, order.engine, progress=lambda done, of: report(done / of))
     return path.read_bytes(), notes

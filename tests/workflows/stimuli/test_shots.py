@@ -11,6 +11,7 @@ from mien.motion.measures.errors import ERRORS
 from mien.presets.errors import MienError
 from mien.scene import timeline
 from mien.scene.characters import catalog
+from mien.scene.files.formats import operator
 from mien.scene.files.importing import open_rig
 from mien.scene.render import clip
 from mien.scene.render.camera import framing
@@ -111,7 +112,7 @@ def test_a_users_rig_is_read_again_when_its_file_changes(tmp_path):
     for fingers in (4, 3):
         bpy.ops.wm.read_factory_settings(use_empty=True)
         rigs.armature(rigs.build(rigs.Plan(shape="hand", fingers=fingers)).skeleton)
-        bpy.ops.export_scene.gltf(filepath=str(shot.character))
+        operator("export_scene.gltf")(filepath=str(shot.character))
         counts.append(len(staging.stage(shot, tmp_path).armatures[0].data.bones))
     assert counts[0] - counts[1] == 3
 
