@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 
 from ...motion.anatomy import Array
+from ..render.scratch import scratch
 from .bones import Bones
 from .surface import Surface
 
@@ -16,14 +17,13 @@ def add_armature(name: str, bones: Bones) -> bpy.types.Object:
     data.display_type = "STICK"
     armature = bpy.data.objects.new(name, data)
     # Bones can only be made in edit mode. A scene of its own spares the user's mode and selection.
-    workshop = bpy.data.scenes.new("Mien workshop")
-    try:
-        workshop.collection.objects.link(armature)
-        layer = workshop.view_layers[0]
+    with scratch() as workshop:
+        workshop.show(armature)
+        layer = workshop.scene.view_layers[0]
         layer.update()
         layer.objects.active = armature
         with bpy.context.temp_override(
-            scene=workshop, view_layer=layer, object=armature, active_object=armature
+            scene=workshop.scene, view_layer=layer, object=armature, active_object=armature
         ):
             bpy.ops.object.mode_set(mode="EDIT")
             for bone in bones.values():
@@ -33,8 +33,6 @@ def add_armature(name: str, bones: Bones) -> bpy.types.Object:
                 made.parent = data.edit_bones[bone.parent] if bone.parent else None
             bpy.ops.object.mode_set(mode="OBJECT")
         bpy.context.scene.collection.objects.link(armature)
-    finally:
-        bpy.data.scenes.remove(workshop)
     return armature
 
 

@@ -1,7 +1,7 @@
 """A character's evaluated motion, with NLA, constraints and drivers, frame by frame."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Final
 
 import bpy
 import numpy as np
@@ -15,7 +15,7 @@ from ..rig.nla import layer
 from ..rig.reading import meshes, skeleton
 from .timing import frame_rate
 
-MOST_POSES = 20_000_000  # frames times bones
+MOST_POSES: Final = 20_000_000  # frames times bones
 
 
 @dataclass(frozen=True, eq=False)

@@ -60,16 +60,19 @@ def _take_scene(undo: ExitStack, scene: Any) -> None:
     undo.enter_context(bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]))
 
 
-def _copy(space: Scratch, obj: Any, with_data: bool) -> Any:
-    copy = space.own(obj.copy())
+def _still_copy(space: Scratch, block: Any) -> Any:
+    """A local copy of a data-block, without its animation."""
+    copy = space.own(block.copy())
     if copy.override_library:
         copy.make_local()
-    if with_data:
-        copy.data = space.own(obj.data.copy())
-        if copy.data.override_library:
-            copy.data.make_local()
-        copy.data.animation_data_clear()
     copy.animation_data_clear()
+    return copy
+
+
+def _copy(space: Scratch, obj: Any, with_data: bool) -> Any:
+    copy = _still_copy(space, obj)
+    if with_data:
+        copy.data = _still_copy(space, obj.data)
     copy.constraints.clear()
     copy.hide_viewport = False
     copy.rotation_mode = "QUATERNION"

@@ -39,7 +39,7 @@ def open_rig(
     checking.check(path)
     try:
         if suffix == ".blend":
-            _open_blend(path, fps)
+            open_blend(path, fps)
         else:
             _IMPORTERS[suffix](path, fps or DEFAULT_FPS)
     except RuntimeError as error:
@@ -68,7 +68,8 @@ def _open_bundled(name: str, fps: float, appearance: Mapping[str, object]) -> No
     catalog.add(name.lower(), **appearance)
 
 
-def _open_blend(path: Path, fps: float | None) -> None:
+def open_blend(path: Path, fps: float | None = None) -> None:
+    """Replace the open file, without running its scripts or taking its interface."""
     with interrupt_kept(wait=True):
         bpy.ops.wm.open_mainfile(filepath=str(path.resolve()), load_ui=False, use_scripts=False)
     if bpy.context.object is not None and bpy.context.object.mode == "EDIT":

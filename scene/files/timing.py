@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 
 from ..compat import all_fcurves
+from ..rig import keys
 from ..rig.nla import stack
 
 
@@ -67,7 +68,7 @@ def _stretch(strips: list[Any], factor: float) -> None:
 
 def _move_keys(curve: Any, moved: Callable[[Any], Any]) -> None:
     points = np.empty(2 * len(curve.keyframe_points), dtype=np.float32)
-    for part in ("co", "handle_left", "handle_right"):
+    for part in keys.POINTS:
         curve.keyframe_points.foreach_get(part, points)
         points[::2] = moved(points[::2].astype(float))
         curve.keyframe_points.foreach_set(part, points)

@@ -26,7 +26,7 @@ AT_REST: Final = {
     "scale": (1, 1, 1),
 }
 _KINDS: Final = ("interpolation", "handle_left_type", "handle_right_type")
-_POINTS: Final = ("co", "handle_left", "handle_right")
+POINTS: Final = ("co", "handle_left", "handle_right")
 
 Address = tuple[str, int]  # a curve's data path and index
 
@@ -160,7 +160,7 @@ def write(name: str, owner: Any, curves: Mapping[Address, Curve]) -> Any:
         kinds = curve.kinds
         for column, attribute in enumerate(_KINDS):
             keys.foreach_set(attribute, np.ascontiguousarray(kinds[:, column], dtype=np.int32))
-        for column, attribute in enumerate(_POINTS):
+        for column, attribute in enumerate(POINTS):
             keys.foreach_set(
                 attribute, np.ascontiguousarray(curve.points[:, column], dtype=np.float32).ravel()
             )
@@ -170,7 +170,7 @@ def write(name: str, owner: Any, curves: Mapping[Address, Curve]) -> Any:
 
 def read_curve(made: Any) -> Curve:
     keys = made.keyframe_points
-    points = np.stack([bulk.read(keys, attribute, 2) for attribute in _POINTS], axis=1)
+    points = np.stack([bulk.read(keys, attribute, 2) for attribute in POINTS], axis=1)
     kinds = np.stack([bulk.read(keys, attribute, dtype=np.int32) for attribute in _KINDS], axis=1)
     group = made.group.name if made.group else ""
     return Curve(group, points.astype(float), kinds.astype(float))

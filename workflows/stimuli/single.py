@@ -13,6 +13,7 @@ from ...presets.errors import MienError
 from ...presets.files import check_writable, whole_file
 from ...scene import compat
 from ...scene.files.exporting import export
+from ...scene.files.importing import open_blend
 from ...scene.render import clip
 from ...scene.render.camera import framing
 from ..progress import Meter, Run, Steps
@@ -56,7 +57,7 @@ def _steps(order: _Order, out: Path, folder: tempfile.TemporaryDirectory[str]) -
 
 
 def _film(order: _Order, folder: Path, report: Report) -> tuple[bytes, list[str]]:
-    bpy.ops.wm.open_mainfile(filepath=str(order.blend), load_ui=False, use_scripts=False)
+    open_blend(order.blend)
     scene, path = bpy.data.scenes[order.scene], folder / "clip.mp4"
     compat.show_scene(scene)
     view = framing.fit([framing.extent([scene.objects[name] for name in order.armatures], order.camera)])
