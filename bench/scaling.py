@@ -12,7 +12,7 @@ import tempfile
 import time
 import tracemalloc
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 
@@ -254,11 +254,17 @@ def _analysis(folder, people):
     return partial(analyze, [long_table(folder, people)], folder / "report", None, options)
 
 
-def generate(take):
+@cache
+def mannequin():
     from mien.scene.files.importing import open_rig
+
+    return open_rig("mannequin", None, 30)
+
+
+def generate(take):
     from mien.workflows.animate import animate
 
-    return partial(animate, open_rig("mannequin", None, 30), take)
+    return partial(animate, mannequin(), take)
 
 
 @job("Generate, from traits", 60, "s")
@@ -272,22 +278,35 @@ def _generate_speech(folder, seconds):
     return generate(Take(text=written(folder / "a.txt", " ".join(words)), seconds=seconds))
 
 
-def cost(prepare, size):
-    """The least processor time of up to five runs, and the peak of Python's and numpy's memory in another."""
-    with tempfile.TemporaryDirectory() as folder:
-        work, times = prepare(Path(folder), size), []
-        while len(times) < 2 or (len(times) < 5 and sum(times) < 3):
-            gc.collect()
-            gc.freeze()  # or only the larger run would pay for a search through all that was imported
-            start = time.process_time()
-            work()
-            times.append(time.process_time() - start)
-        tracemalloc.start()
+def seconds_of(work, runs):
+    """The mean processor time of a run."""
+    gc.collect()
+    gc.freeze()  # or only the larger job would pay for a search through all that was imported
+    start = time.process_time()
+    for _ in range(runs):
         work()
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        gc.unfreeze()
-    return min(times), peak / 1e6
+    gc.unfreeze()
+    return (time.process_time() - start) / runs
+
+
+def megabytes_of(work):
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def costs(prepare, size):
+    """Seconds, then megabytes, at the usual size and at ten times it."""
+    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
+        usual, large = prepare(Path(one), size), prepare(Path(other), 10 * size)
+        usual()  # imports and caches
+        # The sizes take turns and, where that is quick, run equally long, so other load falls on both alike.
+        runs, rounds = 10 if seconds_of(usual, 1) < 0.5 else 3, []
+        while len(rounds) < 5 and sum(longer for _, longer in rounds) < 5:
+            rounds.append((seconds_of(usual, runs), seconds_of(large, 1)))
+        return *np.median(rounds, axis=0), megabytes_of(usual), megabytes_of(large)
 
 
 def main(words):
@@ -297,7 +316,7 @@ def main(words):
     )
     for name, (prepare, size, unit) in JOBS.items():
         if not words or any(word in name for word in words):
-            (seconds, peak), (longer, higher) = cost(prepare, size), cost(prepare, 10 * size)
+            seconds, longer, peak, higher = costs(prepare, size)
             figures = (
                 f"{1000 * seconds:,.0f} ms | {longer / seconds:.1f}× | {peak:.1f} MB | {higher / peak:.1f}×"
             )

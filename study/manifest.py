@@ -67,7 +67,9 @@ def read(folder: Path) -> Manifest:
     if not isinstance(data, dict) or data.get("format") != _FORMAT:
         raise MienError(f"{path}: not a manifest of Mien's. Name the folder that 'mien render' wrote.")
     if data.get("version") != VERSION:
-        raise MienError(f"{path}: has version {data.get('version')}; this Mien reads {VERSION}. Update Mien.")
+        raise MienError(
+            f"{path}: has version {data.get('version')!r}; this Mien reads {VERSION}. Update Mien."
+        )
     manifest = _record(Manifest, data, path)
     clips = [_record(Clip, clip, path) for clip in manifest.clips]
     for clip in clips:

@@ -16,6 +16,7 @@ from ...presets.files import MEGABYTE, read_bytes, whole_file
 Samples = NDArray[np.float32]
 LARGEST_FILE: Final = 512 * MEGABYTE
 LONGEST_SOUND: Final = 3600.0
+_BLOCK: Final = 1 << 16  # samples; the places of an hour's at once would take a gigabyte
 _MOST_CHUNKS: Final = 1000  # before the sound; the zeros of an unfinished download would be millions
 _PCM, _FLOAT, _A_LAW, _MU_LAW, _EXTENSIBLE = 1, 3, 6, 7, 0xFFFE
 
@@ -38,12 +39,14 @@ class Sound:
             kernel = np.sinc(0.95 * taps / step) * np.hamming(len(taps))
             padded = np.pad(samples, taps[-1], mode="edge")
             samples = np.convolve(padded, (kernel / kernel.sum()).astype(np.float32), "valid")
-        places = np.arange(max(1, int(len(samples) / step))) * step
-        left = places.astype(np.int64)
-        share = (places - left).astype(np.float32)
-        return Sound(
-            samples[left] * (1 - share) + samples[np.minimum(left + 1, len(samples) - 1)] * share, rate
-        )
+        result = np.empty(max(1, int(len(samples) / step)), np.float32)
+        for first in range(0, len(result), _BLOCK):
+            block = result[first : first + _BLOCK]
+            places = np.arange(first, first + len(block)) * step
+            left = places.astype(np.int64)
+            share = (places - left).astype(np.float32)
+            block[:] = samples[left] * (1 - share) + samples[np.minimum(left + 1, len(samples) - 1)] * share
+        return Sound(result, rate)
 
 
 Decoder = Callable[[Path], Sound]

@@ -5,7 +5,8 @@ import re
 from typing import Final
 
 from ...presets.errors import MienError
-from .labels import Label, checked, seconds
+from .labels import MOST_ROWS, Label, checked, seconds
+from .word import too_many_words
 
 _TIME: Final = r"(?:\d+:)?\d+:\d+(?:[.,]\d+)?"
 _TIMING: Final = re.compile(rf"\s*({_TIME})\s*--?>\s*({_TIME})")
@@ -20,6 +21,8 @@ def looks_like_subtitles(text: str) -> bool:
 
 
 def read_subtitles(text: str, origin: str) -> list[Label]:
+    if text.count("->") > MOST_ROWS:
+        raise too_many_words(origin)
     cues = _cues(text.split("\n"), origin)
     # Automatic captions scroll: each cue repeats the last line of the one before.
     rolling = bool(re.search(r"<c[.>]", text)) and bool(_INLINE_TIME.search(text))

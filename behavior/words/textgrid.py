@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Final
 
 from ...presets.errors import MienError
-from .labels import Label, checked, seconds
+from .labels import MOST_ROWS, Label, checked, seconds
+from .word import too_many_words
 
 # Both forms are the same run of strings and numbers; the long one only adds words and [indices] around them.
 _TOKEN: Final = re.compile(
@@ -65,11 +66,14 @@ def _tiers(text: str, origin: str) -> Iterator[tuple[str, list[Label]]]:
         return seconds(take(2), origin)
 
     take(1), take(1), number(), number()
+    room = MOST_ROWS
     for _ in range(0 if "<absent>" in text[:300] else int(number())):
         kind, name = take(1), take(1)
         number(), number()
-        labels = []
-        for _ in range(int(number())):
+        labels, count = [], int(number())
+        if (room := room - max(count, 0)) < 0:
+            raise too_many_words(origin)
+        for _ in range(count):
             if kind != "IntervalTier":
                 number(), take(1)
                 continue

@@ -145,6 +145,8 @@ def test_rolling_captions_say_each_word_once(corpus):
         pytest.param('{"a":' * 100_000, "nested too deeply", id="depth"),
         pytest.param("word,start,end\n" + "a,1,2\n" * 400_000, "more than 50000 words", id="rows"),
         pytest.param("0:01.0 --> 0:02.0\n" + "a " * 200_000, "more than 50000 words", id="one caption"),
+        pytest.param("0:1 --> 0:2\n" * 300_001, "more than 50000 words", id="captions"),
+        pytest.param(textgrid({"words": []})[:-2] + "300001", "more than 50000 words", id="intervals"),
         pytest.param("a" * (2**24 + 1), "limit of 16 MB", id="bytes"),
     ],
 )

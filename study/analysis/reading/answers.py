@@ -1,6 +1,7 @@
 """Columns of text as ratings, or as the levels of a factor."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Final
 
@@ -61,14 +62,16 @@ def numbers(table: Table, columns: list[str], options: Options, log: Log, *, poi
 
 
 def level_names(cells: pd.Series) -> pd.Series:
-    """A factor's cells with one spelling for each level, whatever their case, spaces or decimal mark."""
+    """A factor's cells with one spelling for each level, whatever its case, width, spaces or full stop."""
     spelling: dict[object, str] = {}
     names = {}
     for cell in cells.unique():
         name = " ".join(cell.split())
         if re.fullmatch(r"[-+−]?(0|[1-9]\d{0,11})([.,]\d+)?", name):  # not a code, such as 007
             name = f"{decimal(name):.12g}"
-        names[cell] = spelling.setdefault(name.casefold(), name)
+        names[cell] = spelling.setdefault(
+            unicodedata.normalize("NFKC", name).casefold().removesuffix("."), name
+        )
     return cells.map(names).astype(object)
 
 

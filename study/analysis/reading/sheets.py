@@ -38,8 +38,8 @@ def read_sheet(path: Path) -> Sheet:
         raise MienError(f"{path}: not a table of text. Save it as .csv, .xlsx or .json.")
     if re.match(r'\s*(\[\s*[\[{\]]|\{\s*["}])', text) or path.suffix.lower() == ".json":
         return _records(text, path)
-    _check_size(text.count("\n") + max(map(text.count, SEPARATORS[:-1])), path)  # before any is split off
     separator, text = _separator(text)
+    _check_size(text.count("\n") + text.count(separator), path)  # before the cells take their memory
     rows = list(filled_rows(split(text, separator), path))
     if rows and text.count('"') % 2 and "\n" in "".join(rows[-1][1][-1:]):
         raise MienError(f"{path}, row {rows[-1][0]}: a quote is never closed. Close it, or export again.")

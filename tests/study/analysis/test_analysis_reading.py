@@ -47,6 +47,7 @@ SAVED = {
     "begins like a zip": "".join(f"PK,{line}\n" for line in CLEAN.split()),
     "accounting": CLEAN.replace("-1", "(1)"),
     "full-width digits": CLEAN.replace("1.5", "１．５"),
+    "one level typed otherwise": CLEAN.replace("b,slow", "b,slow.").replace("b,fast", "b,ｆａｓｔ"),
     "xlsx": BOOK,
 }
 
