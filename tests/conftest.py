@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -10,6 +11,11 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 # Hypothesis also draws numbers that it finds in whichever of our modules are loaded, so even a derandomized
 # test would get other examples after other tests.
 providers._get_local_constants = providers.Constants
+
+
+def pytest_configure():
+    """A shell's background job starts with Ctrl-C ignored, and would pass that on to its children."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)

@@ -63,21 +63,13 @@ def swallow_ctrl_c(*_, **__):
         signal.raise_signal(signal.SIGINT)
 
 
-@pytest.fixture
-def ctrl_c():
-    """A test run in the background starts with Ctrl-C ignored."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
-
-
-def test_ctrl_c_counts_while_blender_starts(ctrl_c, monkeypatch):
+def test_ctrl_c_counts_while_blender_starts(monkeypatch):
     monkeypatch.setattr(starting, "importlib", SimpleNamespace(import_module=swallow_ctrl_c))
     assert main(["inspect", "hand"]) == 130
 
 
 @pytest.mark.slow
-def test_ctrl_c_counts_where_an_exporter_swallows_it(ctrl_c, scene, tmp_path, monkeypatch):
+def test_ctrl_c_counts_where_an_exporter_swallows_it(scene, tmp_path, monkeypatch):
     monkeypatch.setattr("io_scene_fbx.export_fbx_bin.save", swallow_ctrl_c)
     assert main(["animate", "hand", "--seconds", "0.1", "-o", str(tmp_path / "x.fbx")]) == 130
     assert not list(tmp_path.iterdir())

@@ -109,8 +109,6 @@ def test_a_stopped_run_leaves_whole_clips_and_resumes(tmp_path, capsys):
             [*MIEN, "render", source, "--out", out, "--jobs", "1"],
             stderr=subprocess.PIPE,
             env={**os.environ, "TMPDIR": str(scratch)},
-            # A shell's background jobs inherit an ignored Ctrl-C.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         ) as run:
             until(lambda run=run, had=earlier: stamps(out).keys() - had or run.poll() is not None, "a clip")
             run.send_signal(stop)
