@@ -15,7 +15,7 @@ from .model import Form
 STROKE_LEAD: Final = 0.2  # Hu et al.: a stroke starts this long before its word
 LONGEST_UNIT: Final = 5.0  # seconds of speech that count as one sentence at most
 _EARLIEST: Final = 0.5  # hands that start at rest need this long to arrive
-_SPACING: Final = 1.15  # between the starts of two strokes
+_SPACING: Final = 0.95  # between the starts of two strokes
 _EXTRA_SPACING: Final = 0.8
 _LONG_PAUSE: Final = 1.0
 _ACROSS_PAUSE: Final = 3.2  # strokes this far apart retract between them, so the hands rest in a long pause

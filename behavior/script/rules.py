@@ -14,6 +14,7 @@ from .model import Form, Mark, Script, Turn
 from .placing import LONGEST_UNIT, STROKE_LEAD, Moment, Picker, Unit, choose
 
 _SENTENCE_GAP: Final = 0.45  # in a transcript without punctuation, a pause this long ends a sentence
+_ACCENT_UNIT: Final = 2.6  # seconds of a recording that get two gestures at most
 _ACCENT_WEIGHT: Final = 0.5
 _LIST_WEIGHT: Final = 2.7
 _QUESTION_WEIGHT: Final = 2.8
@@ -63,7 +64,7 @@ def from_accents(prosody: Prosody, *, seed: int = 0, side: Hands = "both", adapt
     """A script without words, whose strokes arrive on the strongest accents."""
     units = []
     for start, end in prosody.phrases:
-        count = math.ceil((end - start) / (0.7 * LONGEST_UNIT))
+        count = math.ceil((end - start) / _ACCENT_UNIT)
         for part in range(count):
             first, last = (start + (end - start) * (part + edge) / count for edge in (0, 1))
             accents = [s for s in prosody.within(first, last) if s.accent > 0]

@@ -16,7 +16,7 @@ from .strokes import Manner
 _ECHO_SECONDS: Final = 0.52
 _REBOUND_SECONDS: Final = 0.26
 # How far each channel wanders, at rest and in a gesture.
-_DRIFT: Final = np.array([[0.6, 0.1, 1.6, 3, 2.5, 1, 1.5], [1.7, 2.0, 1.6, 6, 5, 2, 3]])
+_DRIFT: Final = np.array([[0.6, 0.1, 1.6, 3, 2.5, 1, 1.5], [2.2, 2.4, 2.2, 6, 5, 2, 3]])
 
 
 def _afterbeats(phases: Sequence[Phases], side: Side, times: Array, manner: Manner) -> Array:
@@ -36,8 +36,8 @@ def _afterbeats(phases: Sequence[Phases], side: Side, times: Array, manner: Mann
         sizes = stream(manner.seed, side, stroke.label, "echo").uniform(0.6, 1.2, count)
         for i, size in enumerate(sizes * manner.style.scale_y):
             sunk = (i + 1) * np.array([-0.5, -0.8, -0.4])
-            curve.to(since + step * (i + 0.45), sunk + size * np.array([0.6, -1.6, 0.9]))
-            curve.to(since + step * (i + 1), sunk + size * np.array([-0.3, 1.4, -0.3]))
+            curve.to(since + step * (i + 0.45), sunk + size * np.array([0.9, -2.2, 1.3]))
+            curve.to(since + step * (i + 1), sunk + size * np.array([-0.5, 2.0, -0.5]))
         curve.to(each.rested or (following.stroke.start if following else each.release), np.zeros(3))
     return curve.sample(times)
 
@@ -45,12 +45,12 @@ def _afterbeats(phases: Sequence[Phases], side: Side, times: Array, manner: Mann
 def _swing(own: Array, partner: Array | None, side: Side, times: Array, fps: float, manner: Manner) -> Array:
     """A hanging arm swings: when it has dropped, when the other one gestures, and with the body."""
     falling = np.minimum(np.gradient(own[:, 1]) * fps, 0) * own[:, arm.ACTIVE] * (1 - own[:, arm.ACTIVE])
-    push = 0.11 * falling[:, None] * np.array([-0.15, 0.0, 1.0])
+    push = 0.14 * falling[:, None] * np.array([-0.15, 0.0, 1.0])
     if partner is not None:
         stir = np.tanh(np.gradient(partner[:, 1]) * fps / 60)
-        push += manner.style.body_motion * stir[:, None] * np.array([0.8, 0.5, 1.7])
+        push += manner.style.body_motion * stir[:, None] * np.array([1.6, 1.2, 3.2])
     sway = drift(stream(manner.seed, side, "swing"), times, 0.45, 3)
-    return swinging(push + manner.style.body_motion * sway * np.array([0.5, 0.15, 1.3]), fps)
+    return swinging(push + manner.style.body_motion * sway * np.array([0.9, 0.3, 2.2]), fps)
 
 
 def _loose(motion: ArmMotion, life: float) -> Array:

@@ -12,10 +12,12 @@ from ..cues import Cue, GestureCue, PointCue
 from ..curves import stream
 from ..style import VALUES, Style
 
-FULL_RATE: Final = 44.0  # gestures a minute of the pattern below, and of Table VII's extravert
+# Gestures a minute of the pattern below and of Table VII's extravert: the rate of captured speakers.
+FULL_RATE: Final = 60.0
 _HALF_RATE: Final = FULL_RATE / 2
 _LEAD_IN: Final = 0.9
 _RUN_OUT: Final = 1.9  # from the last stroke's start until the hands are back at rest
+_BETWEEN: Final = 0.28, 0.4  # seconds from one beat of a phrase to the next
 _ADAPTOR_LEAD: Final = 1.3
 _ADAPTOR_GAP: Final = 3.6
 
@@ -27,10 +29,10 @@ def _kept(index: int, share: float) -> bool:
 
 def _beat(seed: int, time: float, hands: Hands, variation: int = 0) -> GestureCue:
     beats = lexicon.bundled("beat")
-    first = int(stream(seed, "beat", round(time * 1000)).random() * len(beats))
-    return GestureCue(
-        time, beats[(first + 3 * variation) % len(beats)].name, hands, None, False, variation, False
-    )
+    first = beats[int(stream(seed, "beat", round(time * 1000)).random() * len(beats))]
+    fitting = [beat for beat in beats if beat.duration < first.duration + _BETWEEN[0] / 2]
+    name = fitting[(fitting.index(first) + 3 * variation) % len(fitting)].name
+    return GestureCue(time, name, hands, variation=variation, droppable=False)
 
 
 def own_beats(style: Style, seconds: float, seed: int, sides: Sequence[Side]) -> list[GestureCue]:
@@ -44,15 +46,19 @@ def own_beats(style: Style, seconds: float, seed: int, sides: Sequence[Side]) ->
     time, index = _LEAD_IN, 0
     for phrase in count():
         random = stream(seed, "phrase", phrase)
-        choices: tuple[Hands, ...] = ("both", "right", "both", "left" if random.random() < 0.5 else "right")
-        hands = sides[0] if len(sides) == 1 else choices[phrase % 4]
-        for _ in range(4 + int(random.random() * 5)):
+        single: Hands = "left" if phrase % 4 == 3 and random.random() < 0.5 else "right"
+        # Long phrases of both hands alternate with short ones of one hand, and each borrows from the other.
+        beats, two_handed = (random.integers(4, 8), 0.25) if phrase % 2 else (random.integers(11, 19), 0.85)
+        for _ in range(beats):
             if time > seconds - min(_RUN_OUT, 0.55 * seconds):
                 return cues
+            hands: Hands = "both" if random.random() < two_handed else single
+            beat = _beat(seed, round(time, 3), sides[0] if len(sides) == 1 else hands)
             if _kept(index, style.gesture_rate / FULL_RATE):
-                cues.append(_beat(seed, round(time, 3), hands))
-            time, index = time + pace * random.uniform(0.72, 1.1), index + 1
-        time += pace * random.uniform(2.4, 3.0)
+                cues.append(beat)
+            time += pace * (lexicon.gesture(beat.name).duration + random.uniform(*_BETWEEN))
+            index += 1
+        time += pace * random.uniform(2.2, 2.5)
     return cues
 
 

@@ -25,7 +25,10 @@ ADAPTED_SCALE: Final = 1.5
 ADAPTED_SPEED: Final = 1.25
 
 POINT_SECONDS: Final = 0.4
-_WANDER: Final = np.array([3.0, 5.0, 3.0])  # centimetres by which life moves one stroke against the next
+# Centimetres by which life moves one stroke against the next. A beat means the same anywhere, so it roams.
+_WANDER: Final = np.array([4.0, 5.0, 4.0])
+_ROAM: Final = np.array([8.0, 8.0, 5.0])
+_EMPHASIS: Final = np.array([0.6, 1.3, 1.2])  # life makes a beat larger by up to these shares
 _COMFORT: Final = 0.93  # gestures stop short of the joint limits
 
 
@@ -98,7 +101,26 @@ def sampled(track: Point | Track, times: Array) -> Array:
     return np.stack([np.interp(times, track.times, column) for column in track.values.T], -1)
 
 
-def _placed(wrists: Array, cue: GestureCue, freedom: float, manner: Manner, label: str) -> Array:
+def _variety(cue: GestureCue, side: Side, is_beat: bool, manner: Manner) -> tuple[Array, Array]:
+    """The factors and centimetres by which life sets a stroke apart from the last and from the other hand's.
+
+    Two hands rise and open together, and swing to the same side, but one of them does less.
+    """
+    label = round(cue.time * 1000), cue.variation
+    shared = stream(manner.seed, *label, "place").uniform(-1, 1, 6)
+    own = stream(manner.seed, side, *label, "place").uniform(-1, 1, 6)
+    size, place = 0.14 * own[:3], _WANDER * own[3:]
+    if is_beat:
+        lead = outward(side)[0] * shared[4] * (cue.hands == "both")
+        size += _EMPHASIS * (0.5 + 0.5 * shared[3]) * (1 + 0.9 * min(lead, 0.0))
+        place = _ROAM * (0.8 * shared[:3] + 0.35 * own[3:] + lead * np.array([0.5, 0.5, 0.0]) + [0, 0, 0.4])
+    style = manner.style
+    return 1 + manner.life * size, manner.life * place * [style.scale_x, style.scale_y, style.scale_z]
+
+
+def _placed(
+    wrists: Array, cue: GestureCue, freedom: float, manner: Manner, size: Array | float, place: Array | float
+) -> Array:
     """Table VII: scale about the stroke's centre, then offset."""
     style = manner.style
     valence, arousal = manner.mood(np.array([cue.time]))[0]
@@ -106,20 +128,26 @@ def _placed(wrists: Array, cue: GestureCue, freedom: float, manner: Manner, labe
     offset = np.array([style.offset_x + 3 * valence, style.offset_y + 4 * valence + 3 * arousal, 0.0])
     if cue.adapted:
         scale, offset = scale * ADAPTED_SCALE, offset + ADAPTED_OFFSET
-    chance = stream(manner.seed, label, "place").uniform(-1, 1, 6) * manner.life
-    scale, offset = scale * (1 + 0.14 * chance[:3]), offset + _WANDER * style.scale_y * chance[3:]
     centre = (wrists.min(0) + wrists.max(0)) / 2
-    placed = mix(wrists, centre + (wrists - centre) * scale + offset, freedom)
+    placed = mix(wrists, centre + (wrists - centre) * scale * size + offset + place, freedom)
     # A narrow style must not carry a hand across the middle, where the other one is.
     placed[:, 0] += max(0.0, min(10.0, wrists[:, 0].min()) - placed[:, 0].min())
     return placed
 
 
+def _beyond_reach(wrists: Array, share: float = 0.985) -> Array:
+    return np.maximum(length(wrists - arm.SHOULDER) - share * ARM_CM, 0)
+
+
 def _gesture_stroke(cue: GestureCue, order: int, side: Side, path: Path, manner: Manner) -> Stroke:
     gesture = lexicon.gesture(cue.name)
     label = f"{side}/{round(cue.time * 1000)}/{cue.variation}"
-    wrists = _placed(np.array([key.wrist for key in path.keys]), cue, gesture.freedom, manner, label)
-    excess = np.maximum(length(wrists - arm.SHOULDER) - 0.985 * ARM_CM, 0)
+    drawn = np.array([key.wrist for key in path.keys])
+    asked = _placed(drawn, cue, gesture.freedom, manner, 1.0, 0.0)
+    variety = _variety(cue, side, gesture.category == "beat", manner)
+    wrists = _placed(drawn, cue, gesture.freedom, manner, *variety)
+    # Life alone never straightens an elbow.
+    excess = np.maximum(_beyond_reach(wrists, 0.9) - _beyond_reach(asked, 0.9), _beyond_reach(wrists))
     wrists -= unit(wrists - arm.SHOULDER) * excess[:, None]
     swivel = manner.style.swivel
     if gesture.category != "beat":  # a forearm cannot turn a palm up with the elbow far out
@@ -140,7 +168,7 @@ def _gesture_stroke(cue: GestureCue, order: int, side: Side, path: Path, manner:
         touches=touches_of(path),
         hold={"adaptor": 0.05, "beat": 0.3}.get(gesture.category, 0.45),
         lingers=gesture.category != "adaptor",
-        out_of_reach=float(excess.max()),
+        out_of_reach=float(_beyond_reach(asked).max()),
     )
 
 

@@ -133,6 +133,18 @@ def _accents(arms: dict[Side, Array], fps: float) -> Array:
     return result
 
 
+def _addressing(arms: dict[Side, Array], times: Array, fps: float, manner: Manner) -> Array:
+    """Someone who holds forth turns from one listener to another, and leans in and back."""
+    result = np.zeros((len(times), len(CHANNELS)))
+    busy = smoothed(np.max([channels[:, arm.ACTIVE] for channels in arms.values()], axis=0), 0.8 * fps)
+    calm = 1 - smoothed(np.max([channels[:, arm.AIM] for channels in arms.values()], axis=0), 0.5 * fps)
+    turn, tilt, lean = drift(stream(manner.seed, "addressing"), times, 0.8, 3).T * busy * calm**2
+    result[:, [TWIST, YAW, SHIFT_SIDE]] = turn[:, None] * np.array([26.0, 8.0, 2.0])
+    result[:, [SIDE, ROLL]] = tilt[:, None] * np.array([4.5, 2.0])
+    result[:, [LEAN, SHIFT_FORWARD]] = lean[:, None] * np.array([3.5, 1.5])
+    return manner.life * result
+
+
 def trunk_motion(
     cues: Sequence[Cue],
     twist: Array,
@@ -146,7 +158,7 @@ def trunk_motion(
     style = manner.style
     trunk = _background(times, manner)
     if accented:
-        trunk += style.body_motion * _accents(accented, fps)
+        trunk += style.body_motion * (_accents(accented, fps) + _addressing(accented, times, fps, manner))
     valence, arousal = manner.mood(times).T
     trunk[:, LEAN] += style.lean + 2 * arousal + 3 * np.maximum(-valence, 0)
     trunk[:, SHIFT_FORWARD] += style.weight_shift
