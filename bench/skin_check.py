@@ -97,6 +97,18 @@ class Figure:
             if other(side) in self.body.arms and self._hand(side).any()
         }
 
+    def digits(self, side):
+        """For each digit: the triangles beyond its first segment, and those of the rest of its hand."""
+        hand = self._hand(side)
+        return {
+            name: (
+                self.triangles[self._below(digit.bones[1])[self.triangles].all(1)],
+                self.triangles[(hand & ~self._below(digit.bones[0]))[self.triangles].all(1)],
+            )
+            for name, digit in self.body.hands[side].digits.items()
+            if len(digit.bones) > 1
+        }
+
     def tips(self, side, first, second):
         """The triangles of two digits' last segments."""
         digits = self.body.hands[side].digits

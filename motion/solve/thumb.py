@@ -23,12 +23,18 @@ _THUMB: Final = [model.THUMB_FLEX, model.THUMB_ABD, model.THUMB_MCP, model.THUMB
 # angles (Table II) and rubbing keeps the thumb's base (Table IV).
 _GIVE: Final = np.array([25.0, 25.0, 30.0, 30.0, 2.5, 2.5])
 _GIVE_RUBBING: Final = np.array([2.0, 2.0, 30.0, 30.0, 22.0, 22.0])
+_MOST_BENT: Final = np.array([model.HIGH[model.MCP][0], model.HIGH[model.PIP][0]]) - 1
 _PRESS_CM: Final = 0.03
 _TILTS: Final = np.radians([0, *[14] * 6, *[28] * 12, *[42] * 12])
 _TURNS: Final = np.radians([0, *range(0, 360, 60), *range(0, 360, 30), *range(15, 375, 30)])
 _CONE: Final = np.stack(
     [np.sin(_TILTS) * np.cos(_TURNS), np.cos(_TILTS), np.sin(_TILTS) * np.sin(_TURNS)], -1
 )
+
+
+def _levelled(cost: Array) -> Array:
+    """A residual whose square grows only linearly once it is large, so a stubby hand bends as far as it must."""
+    return cost / (1 + (cost / 3) ** 2) ** 0.25
 
 
 @dataclass(eq=False)
@@ -41,6 +47,7 @@ class _Problem:
 
     def __post_init__(self) -> None:
         self.radii = np.array([digit.radii for digit in self.fingers.values()])
+        self.bending = np.array([model.columns(name)[::2] for name in self.fingers])  # MCP and PIP
         self.touching = np.minimum(self.on_tip.sum(-1), 1)
         self.shares = self.on_tip / np.maximum(self.on_tip.sum(-1, keepdims=True), 1e-9)
         self.apart = self.shares @ self.radii[:, 2] + self.thumb.radii[2]  # between the tips' centres
@@ -112,12 +119,14 @@ class _Problem:
         rubbing = self.hand[:, [model.RUB]]
         angles = hand[..., _THUMB]
         lowest = model.LOW[_THUMB] + 1 + touch * np.array([0.0, 28.0, 0.0, 0.0])  # it opposes from in front
+        bends = np.einsum("mk,...mkj->...mj", self.shares, hand[..., self.bending])
         parts = [
             14 * touch * gap[..., None],
             touch * mix(np.array(1.6), np.array(0.9), rubbing) * (tip - centre - offset),
             1.2 * wrap.sum(-1, keepdims=True) * (tip - back),
             4 * self.overlaps(thumb, fingers),
-            change / mix(_GIVE, _GIVE_RUBBING, rubbing),
+            _levelled(change / mix(_GIVE, _GIVE_RUBBING, rubbing)),
+            0.7 * np.maximum(bends - _MOST_BENT, 0),
             0.7 * (angles - np.clip(angles, lowest, model.HIGH[_THUMB] - 1)),
         ]
         return np.concatenate(parts, -1)
