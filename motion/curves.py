@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .anatomy import Array
 
@@ -117,6 +118,11 @@ def swinging(values: Array, fps: float, period: float = 1.05) -> Array:
     times = np.arange(max(2, round(3 * period * fps))) / fps
     kernel = np.exp(-1.6 * times / period) * np.sin(2 * np.pi * times / period)
     return convolved(values, kernel / kernel.sum(), 0) if fps * period > 4 else values
+
+
+def runs(frames: NDArray[np.intp]) -> list[NDArray[np.intp]]:
+    """Rising frame numbers, parted wherever one is skipped."""
+    return np.split(frames, np.flatnonzero(np.diff(frames) > 1) + 1) if len(frames) else []
 
 
 def stream(seed: int, *labels: object) -> np.random.Generator:

@@ -30,6 +30,8 @@ class Patch:
 
     def posed(self, move_of: Callable[[int], Move], view: Move) -> NDArray[np.float32]:
         """The points (frames, 3, points), moved by their bones and then by `view`."""
+        if not len(self):
+            return np.empty((len(view.turn), 3, 0), np.float32)
         moves = [view.after(move_of(bone)) for bone in self.bones]
         blocks = [np.concatenate([move.turn, move.shift[..., None]], -1) for move in moves]
         rows = np.concatenate(blocks, -1).astype(np.float32)

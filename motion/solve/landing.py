@@ -1,32 +1,48 @@
 """The last centimetres of a contact: the hand's own skin comes to rest on the skin that it touches.
 
-Seen along the place's normal, the touched skin is a map of heights. The hand moves along that normal until
-its lowest point meets the map, so it touches and nothing of it is inside.
+The hand moves along the place's normal until its lowest point meets that skin, so it touches and nothing of it
+is inside. Where the arm cannot follow, or the forearm is in the way, the wrist bends.
 """
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import arm as channel
 from ..anatomy import Array, Side, other
-from ..curves import ease, envelope, smoothed
+from ..curves import ease, envelope, runs, smoothed
 from ..lexicon import OTHER_ARM
 from ..rig.body import Body
 from ..rig.patches import Patch
+from ..rig.relief import Relief
 from ..rig.transform import STILL, Move
-from ..rotations import frame, rotate, transposed
-from .contact import is_firm, surface
+from ..rotations import dot, frame, length, rotate, transposed
+from .clearance import hand_depths
 from .digits import digit_moves
 from .reach import Reach
+from .touch import is_firm, surface
 
-_CELL_CM: Final = 0.6
-_CELLS: Final = 80
-_PRESS_CM: Final = 0.35  # a map's cell holds its highest point, and skin gives a little
-_NEAR: Final = 0.35  # the share of a touch from which the hand is kept above the map
+# Centimetres between the skins. They give a little, and points between the sampled ones are nearer.
+_AIM: Final = -0.15
+_DEEPEST, _WIDEST = -0.35, -0.05  # a hand may stray so far for the sake of moving smoothly
+_MISSED: Final = 0.25  # beyond those
+_JOLT: Final = 1.6  # the most that the skin may throw a hand off its smooth path
+_NEAR: Final = 0.35  # the share of a touch from which the hand is kept above the skin
 _BATCH: Final = 96
 _ROUNDS: Final = 10
+_BEND_DEGREES: Final = 12.0  # in one round
+
+
+@dataclass(frozen=True)
+class Miss:
+    """A contact that this body cannot make."""
+
+    side: Side
+    place: str
+    seconds: float
 
 
 def _carriers(body: Body, moves: Mapping[int, Move], rows: NDArray[np.intp]) -> Callable[[int], Move]:
@@ -40,91 +56,141 @@ def _carriers(body: Body, moves: Mapping[int, Move], rows: NDArray[np.intp]) -> 
     return move_of
 
 
-def _cells(points: NDArray[np.float32]) -> NDArray[np.intp]:
-    """Each point's index in the flattened maps of all frames. Whatever is outside falls on their rims."""
-    x, z = (np.clip(points[:, i] / _CELL_CM + _CELLS / 2, 0, _CELLS - 1).astype(np.intp) for i in (0, 2))
-    return (np.arange(len(points))[:, None] * _CELLS + x) * _CELLS + z
+def _whole_arm(reach: Reach) -> dict[int, Move]:
+    return reach.moves | digit_moves(reach.rig, reach.body.space.heads, reach.hand, reach.palm, reach.life)
 
 
-def _heights(points: NDArray[np.float32]) -> NDArray[np.float32]:
-    maps = np.full((len(points), _CELLS, _CELLS), -np.inf, np.float32)
-    np.maximum.at(maps.reshape(-1), _cells(points).ravel(), points[:, 1].ravel())
-    maps[:, [0, -1]] = maps[:, :, [0, -1]] = -np.inf
-    return maps.reshape(-1)
+class _Approach:
+    """Some frames of a hand over the skin that it touches, seen with that skin's normal as up."""
+
+    def __init__(
+        self, reach: Reach, rows: NDArray[np.intp], normal: Array, skin: Patch, moves: Mapping[int, Move]
+    ) -> None:
+        body, arm = reach.body, reach.at(rows)
+        self.arm, self.normal = arm, normal[rows]
+        turn = transposed(frame(self.normal, np.array([0.31, 0.83, -0.46])))
+        self.view = Move(turn, -rotate(turn, arm.spheres()[0].mean(1)))
+        self.relief = Relief(skin.posed(_carriers(body, moves, rows), self.view))
+        own = _carriers(body, _whole_arm(arm), np.arange(len(rows)))
+        self.hand = body.hand_skin(arm.side).posed(own, arm.palm.inverse())
+        self.wrist = body.wrist_skin(arm.side).posed(own, arm.moves[arm.arm.lower].inverse())
+
+    def _lowest(self, points: NDArray[np.float32], move: Move) -> tuple[Array, Array]:
+        """The least gap, and where among `points` it is."""
+        seen = self.view.after(move)
+        gaps = self.relief.gaps(seen.turn.astype(np.float32) @ points + seen.shift[..., None].astype(np.float32))
+        frames, nearest = np.arange(len(gaps)), gaps.argmin(-1)
+        return gaps[frames, nearest].astype(float), points[frames, :, nearest].astype(float)
+
+    def gaps(self) -> tuple[Array, Array, Array]:
+        """The hand's gap, its lowest point, and the forearm's gap. With nothing beneath, a gap is infinite."""
+        arm, forearm = self.arm, np.full(len(self.normal), np.inf)
+        if self.wrist.size:
+            forearm = self._lowest(self.wrist, arm.moves[arm.arm.lower])[0]
+        return *self._lowest(self.hand, arm.palm), forearm
+
+    def _shift(self, point: Array, lift: Array) -> Array:
+        """Move the wrist along the normal where the arm can follow. Returns how far the hand's `point` rose."""
+        arm = self.arm
+        state, wrist, before = arm.state, arm.wrist, arm.palm(point)
+        arm.goal += lift[:, None] * self.normal
+        arm.solve()
+        followed = dot(arm.wrist - wrist, self.normal) * lift >= 0.4 * lift**2
+        if not followed.all():
+            arm.go(np.where(followed[:, None], arm.state, state))
+        return dot(arm.palm(point) - before, self.normal)
+
+    def _bend(self, point: Array, rise: Array) -> None:
+        """Bend the wrist so that the hand's `point` rises by so much."""
+        arm = self.arm
+        lever = np.cross(arm.palm(point) - arm.wrist, self.normal) * np.linalg.det(arm.forearm)[:, None]
+        axes = channel.hand_frame(arm.forearm, arm.turn * np.array([1.0, 1.0, 0.0]))
+        slopes = np.radians(np.stack([dot(axes[..., 0], lever), -dot(axes[..., 2], lever)], -1))
+        step = slopes * (rise / (dot(slopes, slopes) + 2e-3))[:, None]
+        arm.turn = arm.turn + np.pad(np.clip(step, -_BEND_DEGREES, _BEND_DEGREES), ((0, 0), (1, 0)))
+        arm.solve()
+
+    def press(self, deepest: float, widest: float) -> Array:
+        """Bring the hand's gap between these two. Returns the centimetres by which it is still outside."""
+        arm = self.arm
+        best, least = arm.state, np.full(len(self.normal), np.inf)
+        for _ in range(_ROUNDS):
+            gap, point, forearm = self.gaps()
+            wanted = np.where(np.isfinite(gap), np.clip(gap, deepest, widest) - np.minimum(gap, 50), 0)
+            lift = np.maximum(wanted, _DEEPEST - forearm)
+            # Skin has ledges, such as a chin, so a step can make a frame worse.
+            error = np.where(np.isfinite(gap), np.maximum(np.abs(wanted), lift), 1e3)
+            best, least = np.where((error < least)[:, None], arm.state, best), np.minimum(error, least)
+            if least.max() < 0.05:
+                break
+            risen = self._shift(point, np.clip(lift, -4, 8))
+            if arm.rig.bone is not None:
+                self._bend(point, np.clip(wanted, -4, 8) - risen)
+        arm.go(best)
+        return least
+
+    def land(self, frames: float) -> tuple[Array, bool]:
+        """The change of Reach.state that makes the contact, smoothed over `frames`, and whether it does."""
+        arm, start = self.arm, self.arm.state
+        self.press(_AIM, _AIM)
+        arm.go(start + smoothed(arm.state - start, frames))
+        smooth, before = arm.state, arm.spheres()[0]
+        error = self.press(_DEEPEST, _WIDEST)
+        if error.max() > _MISSED or length(arm.spheres()[0] - before).max() > _JOLT:
+            return smoothed(smooth - start, 2 * frames), False
+        return arm.state - start, True
 
 
-def _sampled(weight: Array, fps: float) -> NDArray[np.intp]:
-    """The frames to measure: all of a hand's arrival and leaving, and 15 a second of a steady touch."""
-    steady = np.convolve(is_firm(weight), np.ones(3), "full")[1:-1] == 3
-    return np.flatnonzero(
-        (weight > _NEAR) & (~steady | (np.arange(len(weight)) % max(1, int(fps / 14)) == 0))
-    )
+def _sampled(reach: Reach, frames: NDArray[np.intp], fps: float) -> list[NDArray[np.intp]]:
+    """Batches of frames to measure: all of a gesture's, and eight a second of a hand at rest."""
+    resting = reach.motion.channels[:, channel.ACTIVE] < 0.01
+    batches = []
+    for span in runs(frames):
+        rows = span[~resting[span] | (span % max(1, int(fps / 7)) == 0) | np.isin(span, span[[0, -1]])]
+        batches += np.array_split(rows, 1 + len(rows) // _BATCH)
+    return batches
 
 
-def _lift(
-    reach: Reach,
-    skin: Patch,
-    moves: Mapping[int, Move],
-    view: Move,
-    firm: NDArray[np.bool_],
-    rows: NDArray[np.intp],
-) -> Array:
-    """How far the hand has to rise in `view` at the frames `rows`."""
-    body, part = reach.body, reach.at(rows)
-    heights = _heights(skin.posed(_carriers(body, moves, rows), view))
-    fingers = digit_moves(reach.rig, body.space.heads, part.hand, STILL, reach.life)
-    still = Move(np.tile(np.eye(3), (len(rows), 1, 1)), np.zeros((len(rows), 3)))
-    fingers = {bone: part.palm.inverse().after(move) for bone, move in part.moves.items()} | fingers
-    own = body.hand_skin(reach.side).posed(_carriers(body, fingers, np.arange(len(rows))), still)
-    start = part.goal.copy()
-    for _ in range(_ROUNDS):
-        palm = view.after(part.palm)
-        points = palm.turn.astype(np.float32) @ own + palm.shift[..., None].astype(np.float32)
-        gaps = (points[:, 1] - heights[_cells(points)]).min(-1) + _PRESS_CM
-        gaps = np.where(np.isfinite(gaps), np.where(firm, gaps, np.minimum(gaps, 0)), 0)
-        if np.abs(gaps).max() < 0.05:
-            break
-        part.goal -= np.clip(gaps, -8, 4)[:, None] * view.turn[:, 1]
-        part.solve()
-    return rotate(view.turn, part.goal - start)[:, 1]
+def _in_trunk(part: Reach, moves: Mapping[int, Move], rows: NDArray[np.intp]) -> bool:
+    return bool(hand_depths(part, {bone: move.at(rows) for bone, move in moves.items()}).max() > _JOLT)
 
 
-def _land(reach: Reach, name: str, weight: Array, moves: Mapping[int, Move], fps: float) -> None:
-    rows, found = _sampled(weight, fps), surface(reach, name, moves)
-    if found is None or not len(rows):
-        return
+def _land(reach: Reach, name: str, weight: Array, moves: Mapping[int, Move], fps: float) -> list[Miss]:
+    firm, found = is_firm(weight), surface(reach, name, moves)
+    if found is None or not firm.any():
+        return []
     skin = reach.body.touched_skin(reach.side, name)
     if not len(skin) or not len(reach.body.hand_skin(reach.side)):
-        return
-    normal = np.broadcast_to(found[1], reach.goal.shape)
-    middle = reach.spheres()[0].mean(1)
-    firm, lifts = is_firm(weight), []
-    for some in np.array_split(rows, 1 + len(rows) // _BATCH):
-        turn = transposed(frame(normal[some], np.array([0.31, 0.83, -0.46])))
-        lifts.append(_lift(reach, skin, moves, Move(turn, -rotate(turn, middle[some])), firm[some], some))
-    lift, frames = np.concatenate(lifts), np.arange(len(weight))
-    on = firm[rows]
-    landed = np.interp(frames, rows[on], lift[on]) if on.any() else np.zeros(len(frames))
-    planned = weight * smoothed(landed, 0.025 * fps)
+        return []
+    normal, frames = found[1], np.arange(len(weight))
+    batches, changes, misses = _sampled(reach, frames[firm], fps), [], []
+    for rows in batches:
+        over = _Approach(reach, rows, normal, skin, moves)
+        change, made = over.land(0.07 * fps)
+        changes.append(change)
+        if not made or (name in OTHER_ARM and _in_trunk(over.arm, moves, rows)):
+            misses.append(Miss(reach.side, name, float(rows[0]) / fps))
+    rows = np.concatenate(batches)
+    change = np.stack([np.interp(frames, rows, column) for column in np.concatenate(changes).T], -1)
+    reach.go(reach.state + np.where(firm, 1.0, weight)[:, None] * change)
     # On its way, the hand hops over whatever stands up, in one smooth arc.
-    needed = np.interp(frames, rows, lift)
-    hop = np.where(needed > 0, np.maximum(needed - planned, 0), 0) * ease((weight - _NEAR) / 0.3) * ~firm
-    reach.goal += (planned + envelope(hop, 0.08 * fps) * np.sqrt(np.clip(8 - 8 * weight, 0, 1)))[
-        :, None
-    ] * normal
+    hop, near = np.zeros(len(frames)), frames[(weight > _NEAR) & ~firm]
+    for rows in np.array_split(near, 1 + len(near) // _BATCH) if len(near) else ():
+        gap, _, forearm = _Approach(reach, rows, normal, skin, moves).gaps()
+        hop[rows] = np.clip(_DEEPEST - np.minimum(gap, forearm), 0, 12)
+    hop = envelope(hop * ease((weight - _NEAR) / 0.3), 0.08 * fps) * np.sqrt(np.clip(8 - 8 * weight, 0, 1))
+    reach.goal += (hop * ~firm)[:, None] * normal
     reach.solve()
+    return misses
 
 
-def land(arms: Mapping[Side, Reach], trunk: Mapping[int, Move], fps: float) -> None:
+def land(arms: Mapping[Side, Reach], trunk: Mapping[int, Move], fps: float) -> list[Miss]:
+    misses = []
     for side, reach in arms.items():
         for (name, _), weight in reach.motion.touches.items():
-            moves = dict(trunk)
-            if name in OTHER_ARM:
-                # Where the hands meet in the middle, the right one comes to the left one.
-                if other(side) not in arms or (name, side) == ("midline", "left"):
-                    continue
-                held = arms[other(side)]
-                moves |= held.moves | digit_moves(
-                    held.rig, held.body.space.heads, held.hand, held.palm, held.life
-                )
-            _land(reach, name, weight, moves, fps)
+            if name not in OTHER_ARM:
+                misses += _land(reach, name, weight, trunk, fps)
+            # Where the hands meet in the middle, the right one comes to the left one.
+            elif other(side) in arms and (name, side) != ("midline", "left"):
+                misses += _land(reach, name, weight, {**trunk, **_whole_arm(arms[other(side)])}, fps)
+    return misses

@@ -16,9 +16,9 @@ from ..rig.body import Body
 from ..rig.hands import Hand
 from ..rig.transform import STILL, Move
 from ..rotations import about, rotate, transposed
-from . import contact, pointing
+from . import clearance, pointing, touch
 from .digits import digit_moves, out_of_palm
-from .landing import land
+from .landing import Miss, land
 from .reach import Reach
 from .thumb import place_thumb
 from .trunk import trunk_moves
@@ -43,6 +43,7 @@ class Pose:
     bones: dict[str, BoneMotion]
     moves: dict[int, Move]  # the same in body space, by bone index
     warnings: list[str] = field(default_factory=list)
+    misses: list[Miss] = field(default_factory=list)
 
 
 def _fitted(rig: Hand, hand: Array, performance: Performance) -> Array:
@@ -64,16 +65,17 @@ def _arms(
     }
 
 
-def _settle(arms: Mapping[Side, Reach], trunk: Mapping[int, Move], fps: float) -> None:
-    for _ in range(_ROUNDS):
+def _settle(arms: Mapping[Side, Reach], trunk: Mapping[int, Move], fps: float) -> list[Miss]:
+    for reach in arms.values():
+        touch.on_trunk(reach, trunk, fps)
+    for count in range(_ROUNDS):
         if len(arms) == 2:
-            contact.keep_apart(arms["left"], arms["right"], fps)
+            clearance.keep_apart(arms["left"], arms["right"], fps)
         for reach in arms.values():
-            contact.keep_out_of_body(reach, arms.get(other(reach.side)), trunk, fps)
-        for reach in arms.values():
-            held = arms.get(other(reach.side)) if reach.on_other_arm.any() else None
-            contact.touch(reach, {**trunk, **(held.moves if held else {})}, fps)
-    land(arms, trunk, fps)
+            clearance.keep_out_of_body(reach, arms.get(other(reach.side)), trunk, fps)
+        for side, reach in arms.items() if len(arms) == 2 and count % 2 else ():
+            touch.on_other_arm(reach, arms[other(side)], trunk, fps)
+    return land(arms, trunk, fps)
 
 
 def _aim(reach: Reach, target: Array, performance: Performance) -> list[str]:
@@ -166,7 +168,7 @@ def solve(
     }
     for side, target in targets.items():
         pointing.follow(arms[side], target, performance.extension)
-    _settle(arms, trunk, fps)
+    misses = _settle(arms, trunk, fps)
     warnings = [text for side, target in targets.items() for text in _aim(arms[side], target, performance)]
     moves, given = dict(trunk), {}
     for side, hand in hands.items():
@@ -185,4 +187,4 @@ def solve(
     bones = own_motion(body, moves, given, _exactness(body, hands, arms, trunk))
     if performance.loop:
         bones = {name: _closed(motion, round(0.3 * fps)) for name, motion in bones.items()}
-    return Pose(bones, moves, warnings)
+    return Pose(bones, moves, warnings, misses)

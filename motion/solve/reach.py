@@ -106,9 +106,24 @@ class Reach:
             self.shrug[frames],
             self.life,
         )
-        part.goal, part.swivel, part.turn = self.goal[frames], self.swivel[frames], self.turn[frames]
-        part.solve()
+        part.go(self.state[frames])
         return part
+
+    @property
+    def state(self) -> Array:
+        """All that a correction can change, (n, 7), in the order of the arm's channels."""
+        return np.column_stack([self.goal, self.turn, self.swivel])
+
+    def go(self, state: Array) -> None:
+        self.goal, self.turn = state[:, channel.WRIST].copy(), state[:, channel.TURN]
+        self.swivel = state[:, channel.SWIVEL].copy()
+        self.solve()
+
+    def planned_frame(self) -> Array:
+        """The hand's frame as the channels mean it, whatever way this body's forearm has to lie."""
+        channels = self.motion.channels
+        forearm = channel.reference(channels[:, channel.WRIST], channels[:, channel.SWIVEL]).lower
+        return self.axes @ channel.hand_frame(forearm, channels[:, channel.TURN])
 
     @cached_property
     def _spheres(self) -> tuple[Array, Array]:

@@ -1,4 +1,4 @@
-"""Hands on the places they are meant to touch, and out of everything else."""
+"""Free hands and forearms, kept out of the body and out of each other."""
 
 from collections.abc import Mapping
 from typing import Final
@@ -11,71 +11,21 @@ from ..anatomy import Array
 from ..curves import envelope, mix, smoothed
 from ..rig.transform import STILL, Move
 from ..rig.volumes import NORMALS
-from ..rotations import across, dot, length, rotate, transposed, unit
+from ..rotations import dot, length, rotate, transposed, unit
 from .reach import Reach
 
 _MARGIN: Final = 0.8  # centimetres kept between a free hand and the body
+_FOREARM_SIZES: Final = np.array([0.85, 0.9, 0.7])  # of its radius, from the wrist to the elbow
 _ALONG_FOREARM: Final = np.array([0.05, 0.22, 0.4])
-
-
-def is_firm(weight: Array) -> NDArray[np.bool_]:
-    """Where a touch is a contact: where it is whole, and at the peak of one as brief as a clap."""
-    around = np.pad(weight, 1, mode="edge")
-    return (weight > 0.997) | ((weight > 0.8) & (weight > around[:-2]) & (weight >= around[2:]))
-
-
-def surface(reach: Reach, name: str, moves: Mapping[int, Move]) -> tuple[Array, Array] | None:
-    """A place's point and normal at every frame; None where this body has no such place."""
-    if name == "midline":
-        return reach.chest(np.zeros(3)), reach.axes[..., 0]
-    place = reach.body.places[reach.side].get(name)
-    if place is None:
-        return None
-    move = reach.chest if place.bone is None else moves.get(place.bone, reach.chest)
-    return move(place.point), rotate(move.turn, place.normal)
-
-
-def _fingertips(reach: Reach) -> slice:
-    """The index and middle fingertips among the hand's spheres."""
-    first = len(reach.rig.palm) + 3 * ("thumb" in reach.rig.digits) + 2
-    return slice(first, first + 4, 3) if reach.rig.digits.keys() - {"thumb"} else slice(-1, None)
-
-
-def touch(reach: Reach, moves: Mapping[int, Move], fps: float) -> None:
-    """Move the hand until its palm or fingertips lie on each place. Quick sliding is kept."""
-    frames = np.arange(len(reach.goal))
-    for (name, with_palm), weight in reach.motion.touches.items():
-        firm = np.flatnonzero(is_firm(weight))
-        found = surface(reach, name, moves)
-        if found is None or not len(firm):
-            continue
-        point, normal = (np.broadcast_to(each, reach.goal.shape)[firm] for each in found)
-        centres, radii = reach.spheres()
-        used = (
-            slice(len(reach.rig.palm))
-            if with_palm
-            else slice(None)
-            if name == "midline"
-            else _fingertips(reach)
-        )
-        offsets = centres[firm, used] - point[:, None]
-        gaps = dot(offsets, normal[:, None]) - radii[used]
-        nearest = np.exp(-(gaps - gaps.min(-1, keepdims=True)) / (9.0 if with_palm else 0.5))
-        aside = across((offsets * nearest[..., None]).sum(1) / nearest.sum(1, keepdims=True), normal)
-        miss = gaps.min(-1, keepdims=True) * normal
-        for run in (
-            np.split(np.arange(len(firm)), np.flatnonzero(np.diff(firm) > 1) + 1) if name != "midline" else ()
-        ):
-            miss[run] += across(smoothed(aside[run], 0.4 * fps), normal[run])
-        spread = np.stack([np.interp(frames, firm, column) for column in miss.T], -1)
-        # Starting from where the wrist is keeps an unreachable place from pulling the goal ever further.
-        reach.goal += weight[:, None] * (reach.wrist - reach.goal - spread)
-        reach.solve()
 
 
 def _smooth_push(depth: Array, direction: Array, fps: float) -> Array:
     way = smoothed(direction * (depth[:, None] + 1e-6), 0.2 * fps)
     return envelope(depth, 0.09 * fps)[:, None] * unit(way)
+
+
+def _forearm(reach: Reach) -> Array:
+    return np.stack([reach.wrist, (reach.wrist + reach.elbow) / 2, reach.elbow], 1)
 
 
 def _at_rest(reach: Reach, points: Array, trunk: Mapping[int, Move]) -> tuple[Array, NDArray[np.bool_], Move]:
@@ -97,12 +47,23 @@ def _at_rest(reach: Reach, points: Array, trunk: Mapping[int, Move]) -> tuple[Ar
     return np.where(by_thigh[..., None], along, at_rest), by_thigh, thigh
 
 
+def forearm_depths(reach: Reach, trunk: Mapping[int, Move]) -> Array:
+    """How deep the wrist, the forearm's middle and the elbow are in the body, (n, 3)."""
+    at_rest = _at_rest(reach, _forearm(reach), trunk)[0]
+    return np.maximum(reach.body.hull.depths(at_rest).min(-1) + reach.arm.radius * _FOREARM_SIZES, 0)
+
+
+def hand_depths(reach: Reach, trunk: Mapping[int, Move]) -> Array:
+    """How deep each of the hand's spheres is in the body, (n, k); negative outside."""
+    centres, radii = reach.spheres()
+    return reach.body.hull.depths(_at_rest(reach, centres, trunk)[0]).min(-1) + radii
+
+
 def keep_out_of_body(reach: Reach, held: Reach | None, trunk: Mapping[int, Move], fps: float) -> None:
     """A hand that lies on the other arm, `held`, takes that one along."""
     centres, radii = reach.spheres()
-    forearm = np.stack([reach.wrist, (reach.wrist + reach.elbow) / 2, reach.elbow], 1)
-    sizes = np.concatenate([radii + _MARGIN + reach.rig.bulk, reach.arm.radius * np.array([0.85, 0.9, 0.7])])
-    at_rest, by_thigh, thigh = _at_rest(reach, np.concatenate([centres, forearm], 1), trunk)
+    sizes = np.concatenate([radii + _MARGIN + reach.rig.bulk, reach.arm.radius * _FOREARM_SIZES])
+    at_rest, by_thigh, thigh = _at_rest(reach, np.concatenate([centres, _forearm(reach)], 1), trunk)
     depths = reach.body.hull.depths(at_rest) + sizes[:, None].astype(np.float32)
     within = depths.min(-1) > 0
     # A hand leaves by its own side of the body, however deep it is.
