@@ -10,7 +10,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 from mien.behavior.take import Take
-from mien.motion import arm
+from mien.motion import arm, lexicon
 from mien.motion.hand import model
 from mien.motion.rotations import angle_between
 from mien.motion.style import TRAITS
@@ -20,6 +20,10 @@ from mien.workflows.animate import animate
 from skin_check import Figure, gap
 
 STEP = 15
+COLUMNS = (
+    *("rig", "takes", "beyond a range", "deepest", "over 1 cm deep", "widest contact", "over 3 mm wide"),
+    *("self-touches", "deepest finger"),
+)
 INSIDE_CM, APART_CM = 1.0, 0.3
 
 
@@ -47,10 +51,10 @@ def beyond_range(figure):
     return max(excess)
 
 
-def check(figure, result, step=STEP):
+def check(figure, result, step=STEP, first=0):
     """For each checked frame and hand: (kind, frame, side, gap), where kind is free, body or thumb."""
     performance, pairs, found = result.performance, figure.pairs(), []
-    for frame in range(0, performance.count, step):
+    for frame in range(first, performance.count, step):
         bpy.context.scene.frame_set(result.frame_start + frame)
         points = figure.points()
         for side, (hand, rest) in pairs.items():
@@ -65,22 +69,35 @@ def check(figure, result, step=STEP):
     return found
 
 
+def finger_depth(figure, result, step=4 * STEP):
+    """The deepest that a digit, beyond its first segment, is in another digit or the palm."""
+    pairs = [pair for side in figure.body.hands for pair in figure.digits(side).values() if len(pair[0])]
+    depths = [0.0]
+    for frame in range(result.frame_start, result.frame_end, step):
+        bpy.context.scene.frame_set(frame)
+        points = figure.points()
+        depths += [-gap(points, *pair, exact=False) for pair in pairs]
+    return max(depths)
+
+
 def random_take(seed):
     traits = dict(zip(TRAITS, np.random.default_rng(seed).uniform(-1, 1, 5).tolist(), strict=True))
     return Take(traits=traits, seed=seed, seconds=30, parts="body")
 
 
 def main(count, rigs):
-    print("| rig | takes | beyond a range | deepest | over 1 cm deep | widest contact | over 3 mm wide |")
-    print("| --- | --- | --- | --- | --- | --- | --- |")
+    print(f"| {' | '.join(COLUMNS)} |")
+    print("| --- " * len(COLUMNS) + "|")
     for first, rig in enumerate(rigs):
         armature, seeds = open_rig(rig, None, 30), range(first, count, len(rigs))
-        gaps, excess = defaultdict(list), 0.0
+        gaps, excess, fingers, touches = defaultdict(list), 0.0, 0.0, 0
         for seed in seeds:
             result = animate(armature, random_take(seed))
             figure = Figure(armature)
             excess = max(excess, beyond_range(figure))
-            for kind, frame, side, value in check(figure, result):
+            fingers = max(fingers, finger_depth(figure, result))
+            touches += sum(lexicon.gesture(cue.name).category == "adaptor" for cue in result.cues)
+            for kind, frame, side, value in check(figure, result, first=seed % STEP):
                 gaps[kind].append(value)
                 if (kind != "thumb" and value < -INSIDE_CM) or (kind != "free" and value > APART_CM):
                     print(f"{rig} seed {seed} frame {frame} {side} {kind} {value:.2f}", file=sys.stderr)
@@ -89,7 +106,7 @@ def main(count, rigs):
         print(
             f"| {Path(rig).stem} | {len(seeds)} | {excess:.1f}° | {inside.max() + 0:.1f} cm "
             f"| {(inside > INSIDE_CM).sum()} of {len(inside) - 1} | {10 * contacts.max():.1f} mm "
-            f"| {(contacts > APART_CM).sum()} of {len(contacts) - 1} |",
+            f"| {(contacts > APART_CM).sum()} of {len(contacts) - 1} | {touches} | {fingers + 0:.1f} cm |",
             flush=True,
         )
 

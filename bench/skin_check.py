@@ -117,8 +117,11 @@ class Figure:
         ]
 
 
-def gap(points, one, two):
-    """The distance between two sets of triangles; where `one` is inside `two`, minus its greatest depth."""
+def gap(points, one, two, exact=True):
+    """The distance between two sets of triangles; where `one` is inside `two`, minus its greatest depth.
+
+    Unless `exact`, a positive distance is only measured from the vertices of `one`.
+    """
     own = points[np.unique(one)]
     corners = points[two]
     near = two[((corners.max(1) > own.min(0) - NEAR_CM) & (corners.min(1) < own.max(0) + NEAR_CM)).all(1)]
@@ -139,7 +142,7 @@ def gap(points, one, two):
     for suspect in suspects:
         if _winding(own[suspect], corners) > 0.6:
             return -float(distances[suspect])
-    if distances.min() > 1.5:
+    if distances.min() > 1.5 or not exact:
         return float(distances.min())
     own_tree = _tree(points, one)
     if own_tree.overlap(tree):

@@ -1,6 +1,7 @@
 """The main job: one take as keys on one armature."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import bpy
@@ -12,8 +13,9 @@ from ..behavior.take import Take
 from ..behavior.words.word import Word
 from ..motion.anatomy import Parts
 from ..motion.cues import Cue, Track
-from ..motion.plan.performance import Performance, perform
-from ..motion.solve.pose import solve
+from ..motion.plan.performance import Performance, Plan
+from ..motion.solve.fitting import fit
+from ..motion.solve.pose import Pose, solve
 from ..motion.style import Style
 from ..scene import face, sound
 from ..scene.files.timing import change_rate, frame_rate
@@ -40,6 +42,12 @@ class Result:
     performance: Performance
 
 
+def _solved(setting: Setting, plan: Plan, performance: Performance) -> Pose:
+    times = np.arange(performance.count) / setting.fps
+    palms = setting.loose_palms(performance.count) if plan.parts == "fingers" else {}
+    return solve(setting.body, performance, lambda path: plan.manner.locate(Track(times, path), times), palms)
+
+
 def animate(
     armature: bpy.types.Object,
     take: Take,
@@ -63,10 +71,7 @@ def animate(
         start = placement.start if placement else scene.frame_start if existing.is_animated(armature) else 1
         setting = Setting(armature, body, start, frame_rate(scene))
         plan = planning.plan_for(take, setting, direction, warnings)
-        performance = perform(plan)
-        times = np.arange(performance.count) / setting.fps
-        palms = setting.loose_palms(performance.count) if plan.parts == "fingers" else {}
-        pose = solve(body, performance, lambda points: plan.manner.locate(Track(times, points), times), palms)
+        performance, pose = fit(plan, partial(_solved, setting, plan))
         made = make_keys(setting, pose, performance.count, placement, performance.loop)
     warnings += [*performance.warnings, *pose.warnings, *made.place(armature)]
     warnings += key_face(setting, take, direction, plan, performance, placement)

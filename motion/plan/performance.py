@@ -55,6 +55,7 @@ class Plan:
     rerolls: Sequence[float] = ()
     accents: bool = True
     loop: bool = False
+    failed: tuple[GestureCue, ...] = ()  # the style's own self-touches that the body could not make
 
     @property
     def named(self) -> bool:
@@ -113,7 +114,7 @@ def _cues(plan: Plan) -> list[Cue]:
     elif plan.parts != "fingers" or (plan.wrist_only and not plan.named):
         cues += rhythm.own_beats(style, seconds, seed, plan.manner.sides)
     if plan.parts != "fingers" and not plan.named and not lexicon.posture(plan.posture).seated:
-        cues += rhythm.self_adaptors(cues, style, seconds, seed)
+        cues += rhythm.self_adaptors(cues, style, seconds, seed, plan.failed)
     return rhythm.rerolled(
         sorted(cues, key=lambda cue: cue.time), plan.rerolls, seed, choose=plan.cues is None
     )

@@ -1,6 +1,7 @@
 """Which cues a style plays: beats of its own when there is no script, fewer for an introvert."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
@@ -20,6 +21,7 @@ _RUN_OUT: Final = 1.9  # from the last stroke's start until the hands are back a
 _BETWEEN: Final = 0.28, 0.4  # seconds from one beat of a phrase to the next
 _ADAPTOR_LEAD: Final = 1.3
 _ADAPTOR_GAP: Final = 3.6
+_ADAPTOR_TRIES: Final = 3
 
 
 def _kept(index: int, share: float) -> bool:
@@ -77,8 +79,13 @@ def thinned(cues: Sequence[Cue], style: Style) -> list[Cue]:
     ]
 
 
-def self_adaptors(cues: Sequence[Cue], style: Style, seconds: float, seed: int) -> list[GestureCue]:
-    """Scratching, wringing and such, in the style's share of the pauses between `cues`."""
+def self_adaptors(
+    cues: Sequence[Cue], style: Style, seconds: float, seed: int, failed: Sequence[GestureCue] = ()
+) -> list[GestureCue]:
+    """Scratching, wringing and such, in the style's share of the pauses between `cues`.
+
+    One that `failed` on the body gives way to another. A pause in which three have failed stays empty.
+    """
     fixed = (cue.name for cue in cues if isinstance(cue, GestureCue) and not cue.droppable)
     if style.adaptors == 0 or any(lexicon.gesture(name).category == "adaptor" for name in fixed):
         return []  # a take that was played before, and kept as BML, already has its own
@@ -91,16 +98,18 @@ def self_adaptors(cues: Sequence[Cue], style: Style, seconds: float, seed: int) 
         ]
     adaptors = lexicon.bundled("adaptor")
     first = int(stream(seed, "adaptors").random() * len(adaptors))
-    chosen = [time for index, time in enumerate(starts) if _kept(index, style.adaptors)]
+    chosen = [round(time, 3) for index, time in enumerate(starts) if _kept(index, style.adaptors)]
+    tries = Counter(cue.time for cue in failed)
     return [
         GestureCue(
-            round(time, 3),
-            adaptors[(first + 4 * i) % len(adaptors)].name,
+            time,
+            adaptors[(first + 4 * i + 5 * tries[time]) % len(adaptors)].name,
             "left" if i % 3 == 1 else "right",
             1.6 / style.duration,
             droppable=False,
         )
         for i, time in enumerate(chosen)
+        if tries[time] < _ADAPTOR_TRIES
     ]
 
 

@@ -97,7 +97,7 @@ class Body:
     def hand_skin(self, side: Side) -> Patch:
         if (side, "hand") not in self._patches:
             bones = self._hand_bones(side) or self._lower_arm(side)
-            self._patches[side, "hand"] = sample(self.space, bones, 0.7 * self.hands[side].scale)
+            self._patches[side, "hand"] = sample(self.space, bones, 0.5 * self.hands[side].scale)
         return self._patches[side, "hand"]
 
     def wrist_skin(self, side: Side) -> Patch:

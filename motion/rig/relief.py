@@ -13,7 +13,9 @@ _CELLS: Final = 80
 
 def _cells(points: Points, shift: float) -> NDArray[np.intp]:
     """Each point's index in the flattened maps. Whatever is outside falls on their rims."""
-    x, z = (np.clip(points[:, i] / _CELL_CM + (_CELLS / 2 + shift), 0, _CELLS - 1).astype(np.intp) for i in (0, 2))
+    x, z = (
+        np.clip(points[:, i] / _CELL_CM + (_CELLS / 2 + shift), 0, _CELLS - 1).astype(np.intp) for i in (0, 2)
+    )
     return (np.arange(len(points))[:, None] * _CELLS + x) * _CELLS + z
 
 

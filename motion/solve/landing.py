@@ -1,7 +1,7 @@
 """The last centimetres of a contact: the hand's own skin comes to rest on the skin that it touches.
 
-The hand moves along the place's normal until its lowest point meets that skin, so it touches and nothing of it
-is inside. Where the arm cannot follow, or the forearm is in the way, the wrist bends.
+The hand moves along the place's normal until its lowest point meets that skin, so it touches and nothing
+of it is inside. Where the arm cannot follow, or the forearm is in the way, the wrist bends.
 """
 
 from collections.abc import Callable, Mapping
@@ -17,7 +17,7 @@ from ..curves import ease, envelope, runs, smoothed
 from ..lexicon import OTHER_ARM
 from ..rig.body import Body
 from ..rig.patches import Patch
-from ..rig.relief import Relief
+from ..rig.relief import Points, Relief
 from ..rig.transform import STILL, Move
 from ..rotations import dot, frame, length, rotate, transposed
 from .clearance import hand_depths
@@ -31,6 +31,7 @@ _DEEPEST, _WIDEST = -0.35, -0.05  # a hand may stray so far for the sake of movi
 _MISSED: Final = 0.25  # beyond those
 _JOLT: Final = 1.6  # the most that the skin may throw a hand off its smooth path
 _NEAR: Final = 0.35  # the share of a touch from which the hand is kept above the skin
+_UNDERSIDE_CM: Final = 3.0
 _BATCH: Final = 96
 _ROUNDS: Final = 10
 _BEND_DEGREES: Final = 12.0  # in one round
@@ -74,23 +75,36 @@ class _Approach:
         own = _carriers(body, _whole_arm(arm), np.arange(len(rows)))
         self.hand = body.hand_skin(arm.side).posed(own, arm.palm.inverse())
         self.wrist = body.wrist_skin(arm.side).posed(own, arm.moves[arm.arm.lower].inverse())
+        self._keep_underside()
 
-    def _lowest(self, points: NDArray[np.float32], move: Move) -> tuple[Array, Array]:
-        """The least gap, and where among `points` it is."""
+    def _keep_underside(self) -> None:
+        """Only the part of the hand that is ever near the skin can meet it."""
+        gaps = self._gaps(self.hand, self.arm.palm)
+        near = (gaps < gaps.min(-1, keepdims=True) + _UNDERSIDE_CM).any(0)
+        rim = np.arange(len(near)) % 4 == 0  # what overhangs the skin now may come to lie on it
+        self.hand = self.hand[..., near | rim]
+
+    def _gaps(self, points: Points, move: Move) -> NDArray[np.float32]:
         seen = self.view.after(move)
-        gaps = self.relief.gaps(seen.turn.astype(np.float32) @ points + seen.shift[..., None].astype(np.float32))
+        return self.relief.gaps(
+            seen.turn.astype(np.float32) @ points + seen.shift[..., None].astype(np.float32)
+        )
+
+    def _lowest(self, points: Points, move: Move) -> tuple[Array, Array]:
+        """The least gap, and where among `points` it is."""
+        gaps = self._gaps(points, move)
         frames, nearest = np.arange(len(gaps)), gaps.argmin(-1)
         return gaps[frames, nearest].astype(float), points[frames, :, nearest].astype(float)
 
     def gaps(self) -> tuple[Array, Array, Array]:
-        """The hand's gap, its lowest point, and the forearm's gap. With nothing beneath, a gap is infinite."""
+        """The hand's gap, its lowest point, and the forearm's gap. Over nothing, a gap is infinite."""
         arm, forearm = self.arm, np.full(len(self.normal), np.inf)
         if self.wrist.size:
             forearm = self._lowest(self.wrist, arm.moves[arm.arm.lower])[0]
         return *self._lowest(self.hand, arm.palm), forearm
 
     def _shift(self, point: Array, lift: Array) -> Array:
-        """Move the wrist along the normal where the arm can follow. Returns how far the hand's `point` rose."""
+        """Move the wrist along the normal where the arm can follow. Returns how far `point` rose."""
         arm = self.arm
         state, wrist, before = arm.state, arm.wrist, arm.palm(point)
         arm.goal += lift[:, None] * self.normal

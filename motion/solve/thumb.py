@@ -3,7 +3,7 @@
 Each frame is a small least-squares problem that stays as near to the performance's angles as it can.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Final
 
@@ -24,7 +24,9 @@ _THUMB: Final = [model.THUMB_FLEX, model.THUMB_ABD, model.THUMB_MCP, model.THUMB
 _GIVE: Final = np.array([25.0, 25.0, 30.0, 30.0, 2.5, 2.5])
 _GIVE_RUBBING: Final = np.array([2.0, 2.0, 30.0, 30.0, 22.0, 22.0])
 _MOST_BENT: Final = np.array([model.HIGH[model.MCP][0], model.HIGH[model.PIP][0]]) - 1
+_GAP_WEIGHT: Final = 14.0
 _PRESS_CM: Final = 0.03
+_STUBBY_CM: Final = 0.1
 _TILTS: Final = np.radians([0, *[14] * 6, *[28] * 12, *[42] * 12])
 _TURNS: Final = np.radians([0, *range(0, 360, 60), *range(0, 360, 30), *range(15, 375, 30)])
 _CONE: Final = np.stack(
@@ -33,7 +35,7 @@ _CONE: Final = np.stack(
 
 
 def _levelled(cost: Array) -> Array:
-    """A residual whose square grows only linearly once it is large, so a stubby hand bends as far as it must."""
+    """A large residual's square grows only linearly, so that a stubby hand bends as far as it must."""
     return cost / (1 + (cost / 3) ** 2) ** 0.25
 
 
@@ -44,6 +46,7 @@ class _Problem:
     hand: Array  # (m, model.WIDTH)
     on_tip: Array  # (m, fingers)
     on_back: Array
+    insistence: float = 1.0
 
     def __post_init__(self) -> None:
         self.radii = np.array([digit.radii for digit in self.fingers.values()])
@@ -55,7 +58,7 @@ class _Problem:
         self.fingers_at_first = np.stack([joints(*finger, self.hand) for finger in self.fingers.items()], 1)
 
     def some(self, rows: NDArray[np.intp]) -> "_Problem":
-        return _Problem(self.thumb, self.fingers, self.hand[rows], self.on_tip[rows], self.on_back[rows])
+        return replace(self, hand=self.hand[rows], on_tip=self.on_tip[rows], on_back=self.on_back[rows])
 
     def changed(self, change: Array) -> Array:
         hand = np.broadcast_to(self.hand, (*change.shape[:-1], model.WIDTH)).copy()
@@ -121,7 +124,7 @@ class _Problem:
         lowest = model.LOW[_THUMB] + 1 + touch * np.array([0.0, 28.0, 0.0, 0.0])  # it opposes from in front
         bends = np.einsum("mk,...mkj->...mj", self.shares, hand[..., self.bending])
         parts = [
-            14 * touch * gap[..., None],
+            _GAP_WEIGHT * self.insistence * touch * gap[..., None],
             touch * mix(np.array(1.6), np.array(0.9), rubbing) * (tip - centre - offset),
             1.2 * wrap.sum(-1, keepdims=True) * (tip - back),
             4 * self.overlaps(thumb, fingers),
@@ -148,6 +151,11 @@ class _Problem:
             longest = np.where(better, longest, 0.4 * np.minimum(longest, size))
         return change
 
+    def widest_gap(self, change: Array) -> float:
+        """Between the tips, in frames where they are meant to touch."""
+        gaps = self.residuals(change)[:, 0] / (_GAP_WEIGHT * self.insistence)
+        return float(gaps[self.touching > 0.99].max(initial=0))
+
     def meet_skin(self, change: Array) -> None:
         """Correct the distance between the tips' centres so that the meshes touch, not just two spheres."""
         hand = self.changed(change)
@@ -161,7 +169,9 @@ class _Problem:
             reach += (
                 -normals @ segment_frames("thumb", self.thumb, hand[rows])[:, 2] @ self.thumb.tip_skin.T
             ).max(-1)
-            self.apart[rows] = (reach / _CONE[:, 1]).min(-1) - _PRESS_CM
+            # A thick tip's skin also hangs on the segment before it, and so lags further behind.
+            press = _PRESS_CM + 0.25 * max(0.0, self.thumb.radii[2] - 1.1)
+            self.apart[rows] = (reach / _CONE[:, 1]).min(-1) - press
 
 
 def _on_this_hand(weights: Array, present: list[str]) -> Array:
@@ -190,8 +200,12 @@ def place_thumb(rig: Hand, hand: Array, fps: float) -> Array:
     problem = whole.some(some)
     solved = problem.improve(np.zeros((len(some), 6)), 7)
     problem.meet_skin(solved)
+    solved = problem.improve(solved, 4)
+    if problem.widest_gap(solved) > _STUBBY_CM:  # then the touch counts for more than the angles
+        whole.insistence = problem.insistence = 5.0
+        solved = problem.improve(solved, 12)
     change = np.zeros((len(hand), 6))
-    change[rows] = np.stack([np.interp(rows, some, column) for column in problem.improve(solved, 4).T], -1)
+    change[rows] = np.stack([np.interp(rows, some, column) for column in solved.T], -1)
     problem, solved = whole.some(rows), smoothed(change, 0.06 * fps)[rows]
     problem.meet_skin(solved)
     change[rows] = problem.improve(solved, 1, quick=2, most=1.5)

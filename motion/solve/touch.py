@@ -1,7 +1,8 @@
 """An arm brought to the place that it is meant to touch, on a body of any proportions.
 
 A few frames of each touch are small least-squares problems over the whole arm: reach the place, keep the hand
-turned as planned, the wrist at ease and the forearm outside. Their answers are smoothed, so quick sliding is kept.
+turned as planned, the wrist at ease and the forearm outside. Their answers are smoothed, so quick sliding
+is kept.
 """
 
 from collections.abc import Mapping
