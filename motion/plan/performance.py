@@ -114,7 +114,7 @@ def _cues(plan: Plan) -> list[Cue]:
     elif plan.parts != "fingers" or (plan.wrist_only and not plan.named):
         cues += rhythm.own_beats(style, seconds, seed, plan.manner.sides)
     if plan.parts != "fingers" and not plan.named and not lexicon.posture(plan.posture).seated:
-        cues += rhythm.self_adaptors(cues, style, seconds, seed, plan.failed)
+        cues = rhythm.with_self_touches(cues, style, seconds, seed, plan.failed, own=plan.cues is None)
     return rhythm.rerolled(
         sorted(cues, key=lambda cue: cue.time), plan.rerolls, seed, choose=plan.cues is None
     )

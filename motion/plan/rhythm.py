@@ -19,6 +19,7 @@ _HALF_RATE: Final = FULL_RATE / 2
 _LEAD_IN: Final = 0.9
 _RUN_OUT: Final = 1.9  # from the last stroke's start until the hands are back at rest
 _BETWEEN: Final = 0.28, 0.4  # seconds from one beat of a phrase to the next
+_PAUSE: Final = 2.2, 2.5  # and this much more from one phrase to the next
 _ADAPTOR_LEAD: Final = 1.3
 _ADAPTOR_GAP: Final = 3.6
 _ADAPTOR_TRIES: Final = 3
@@ -48,9 +49,11 @@ def own_beats(style: Style, seconds: float, seed: int, sides: Sequence[Side]) ->
     time, index = _LEAD_IN, 0
     for phrase in count():
         random = stream(seed, "phrase", phrase)
-        single: Hands = "left" if phrase % 4 == 3 and random.random() < 0.5 else "right"
+        single: Hands = "left" if phrase % 4 == 0 and phrase and random.random() < 0.5 else "right"
         # Long phrases of both hands alternate with short ones of one hand, and each borrows from the other.
-        beats, two_handed = (random.integers(4, 8), 0.25) if phrase % 2 else (random.integers(11, 19), 0.85)
+        # The first is short, so that even a brief take shows a pause.
+        beats = random.integers(12, 20) if phrase % 2 else random.integers(5, 8)
+        two_handed = 0.25 if phrase and phrase % 2 == 0 else 0.85
         for _ in range(beats):
             if time > seconds - min(_RUN_OUT, 0.55 * seconds):
                 return cues
@@ -60,7 +63,7 @@ def own_beats(style: Style, seconds: float, seed: int, sides: Sequence[Side]) ->
                 cues.append(beat)
             time += pace * (lexicon.gesture(beat.name).duration + random.uniform(*_BETWEEN))
             index += 1
-        time += pace * random.uniform(2.2, 2.5)
+        time += pace * random.uniform(*_PAUSE)
     return cues
 
 
@@ -79,28 +82,31 @@ def thinned(cues: Sequence[Cue], style: Style) -> list[Cue]:
     ]
 
 
-def self_adaptors(
-    cues: Sequence[Cue], style: Style, seconds: float, seed: int, failed: Sequence[GestureCue] = ()
-) -> list[GestureCue]:
-    """Scratching, wringing and such, in the style's share of the pauses between `cues`.
+def with_self_touches(
+    cues: Sequence[Cue], style: Style, seconds: float, seed: int, failed: Sequence[GestureCue], *, own: bool
+) -> list[Cue]:
+    """`cues`, with scratching, wringing and such in the style's share of their pauses.
 
+    If the cues are the style's `own` beats, they make room in a pause that is too short.
     One that `failed` on the body gives way to another. A pause in which three have failed stays empty.
     """
     fixed = (cue.name for cue in cues if isinstance(cue, GestureCue) and not cue.droppable)
     if style.adaptors == 0 or any(lexicon.gesture(name).category == "adaptor" for name in fixed):
-        return []  # a take that was played before, and kept as BML, already has its own
+        return list(cues)  # a take that was played before, and kept as BML, already has its own
     busy = sorted(cue.time for cue in cues if isinstance(cue, GestureCue | PointCue))
     starts: list[float] = []
+    least = _PAUSE[0] + _BETWEEN[0] if own else _ADAPTOR_GAP
     for before, after in zip([-0.3, *busy], [*busy, seconds + 0.3], strict=True):
         starts += [
             before + _ADAPTOR_LEAD + 6.0 * i
-            for i in range(math.floor((after - before - _ADAPTOR_GAP) / 6) + 1)
+            for i in range(math.floor((after - before - least) / 6) + 1)
         ]
     adaptors = lexicon.bundled("adaptor")
     first = int(stream(seed, "adaptors").random() * len(adaptors))
+    starts = [time for time in starts if time + _ADAPTOR_GAP - _ADAPTOR_LEAD <= seconds + 0.3]
     chosen = [round(time, 3) for index, time in enumerate(starts) if _kept(index, style.adaptors)]
     tries = Counter(cue.time for cue in failed)
-    return [
+    touches = [
         GestureCue(
             time,
             adaptors[(first + 4 * i + 5 * tries[time]) % len(adaptors)].name,
@@ -111,6 +117,8 @@ def self_adaptors(
         for i, time in enumerate(chosen)
         if tries[time] < _ADAPTOR_TRIES
     ]
+    room = _ADAPTOR_GAP - _ADAPTOR_LEAD
+    return [*(c for c in cues if not own or not any(0 < c.time - time < room for time in chosen)), *touches]
 
 
 def rerolled(cues: Sequence[Cue], times: Sequence[float], seed: int, *, choose: bool) -> list[Cue]:

@@ -96,8 +96,22 @@ def _import_gltf(path: Path, fps: float) -> None:
 def _import_fbx(path: Path, fps: float) -> None:
     _fresh_scene()
     operator("import_scene.fbx")(filepath=str(path.resolve()), anim_offset=1)
+    _free_hips()
     # The importer takes the file's rate, but places keys by its whole part.
     _adopt_animation(bpy.context.scene.render.fps, 1, fps)
+
+
+def _free_hips() -> None:
+    """The FBX importer connects hips to a root bone that points at them, and then they cannot move."""
+    for obj in [obj for obj in bpy.context.scene.objects if obj.type == "ARMATURE"]:
+        bones: Any = obj.data.bones
+        held = [b.name for b in bones if b.use_connect and len(b.children) > 2 and b.parent.parent is None]
+        if held:
+            bpy.context.view_layer.objects.active = obj
+            bpy.ops.object.mode_set(mode="EDIT")
+            for name in held:
+                obj.data.edit_bones[name].use_connect = False
+            bpy.ops.object.mode_set(mode="OBJECT")
 
 
 def _import_bvh(path: Path, fps: float) -> None:
