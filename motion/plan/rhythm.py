@@ -98,8 +98,7 @@ def with_self_touches(
     least = _PAUSE[0] + _BETWEEN[0] if own else _ADAPTOR_GAP
     for before, after in zip([-0.3, *busy], [*busy, seconds + 0.3], strict=True):
         starts += [
-            before + _ADAPTOR_LEAD + 6.0 * i
-            for i in range(math.floor((after - before - least) / 6) + 1)
+            before + _ADAPTOR_LEAD + 6.0 * i for i in range(math.floor((after - before - least) / 6) + 1)
         ]
     adaptors = lexicon.bundled("adaptor")
     first = int(stream(seed, "adaptors").random() * len(adaptors))

@@ -101,3 +101,14 @@ def test_a_seed_repeats_and_another_differs():
     first, again, other = (play(seconds=4, seed=seed).hands["left"] for seed in (1, 1, 2))
     assert (first == again).all()
     assert np.abs(first - other).max() > 5
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_anxious_take_touches_itself_between_its_own_beats(seed):
+    def touches(stability):
+        played = play(seconds=30, seed=seed, stability=stability)
+        assert not played.warnings
+        return sum(lexicon.gesture(cue.name).category == "adaptor" for cue in played.cues)
+
+    assert touches(-1) >= 2
+    assert touches(1) == 0

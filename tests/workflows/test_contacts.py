@@ -70,8 +70,18 @@ def test_a_random_take_stays_out_of_a_corpus_body(corpus, seed, rig):
     assert_clean(armature, animate(armature, contacts.random_take(seed)), 30)
 
 
-def test_a_figure_whose_rest_pose_leans_stands_up_with_planted_feet(corpus):
-    armature = open_rig(corpus / "rigs" / "mannequiny_four_digits.glb", None, 30)
+def test_a_stubby_thumb_meets_its_index(corpus):
+    armature = open_rig(corpus / "rigs" / "robot_no_hand_bone.glb", None, 30)
+    result = animate(armature, Take(traits={"extraversion": -1}, parts="body", seconds=8))
+    gaps = [gap for kind, *_, gap in contacts.check(Figure(armature), result) if kind == "thumb"]
+    assert len(gaps) > 5
+    assert max(gaps) < contacts.APART_CM
+
+
+@pytest.mark.parametrize("rig", ["mannequiny_four_digits.glb", "vroid_test_kun.fbx"])
+def test_a_figure_stands_upright_with_planted_feet(corpus, rig):
+    """The first one's rest pose leans, and the importer connects the second one's hips to its root."""
+    armature = open_rig(corpus / "rigs" / rig, None, 30)
     animate(armature, Take(parts="body", seconds=6))
     bones = binding.body(armature).bones
     head, hips, foot = heads(
