@@ -168,7 +168,19 @@ def _palm_spheres(cloud: Array, digits: dict[str, Digit]) -> Array:
     back, front = (near[:, 2].min(), near[:, 2].max()) if len(near) > 5 else (-1.2, 1.3)
     centres = np.array([middle, 0.3 * middle, 0.7 * knuckles[0], 0.7 * knuckles[-1]])
     centres[:, 2] = (front + back) / 2
-    return np.column_stack([centres, np.full(4, np.clip((front - back) / 2, 0.8, 4.0))])
+    spheres = np.column_stack([centres, np.full(4, np.clip((front - back) / 2, 0.8, 4.0))])
+    return spheres if digits.keys() - {"thumb"} else np.vstack([spheres, _mitten_spheres(cloud)])
+
+
+def _mitten_spheres(cloud: Array) -> Array:
+    """Where fingers without bones are, with the tip last."""
+    end = cloud[:, 1].max() if len(cloud) > 5 else PALM_AND_FINGER_CM
+    spheres = []
+    for along in np.array([0.5, 0.7, 0.9]) * end:
+        ring = cloud[np.abs(cloud[:, 1] - along) < 0.15 * end]
+        x, _, z = (ring.min(0) + ring.max(0)) / 2 if len(ring) > 2 else np.zeros(3)
+        spheres.append([x, along, z, np.clip(np.ptp(ring[:, 2]) / 2 if len(ring) > 2 else 0, 1.2, 4.0)])
+    return np.array(spheres)
 
 
 def _bulk(cloud: Array, spheres: Array, digits: dict[str, Digit]) -> float:
