@@ -40,6 +40,17 @@ def _tree(points, triangles):
     return BVHTree.FromPolygons(points[used].tolist(), renumbered.reshape(-1, 3).tolist())
 
 
+def _between_edges(points, triangles, tree, least):
+    """Coarse meshes come nearest where two edges cross, far from any vertex. Measured every millimetre."""
+    edges = np.unique(np.sort(triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)), axis=0)
+    for start, end in points[edges]:
+        size = np.linalg.norm(end - start)
+        if least > 0.1 and tree.find_nearest((start + end) / 2, least + size / 2)[3] is not None:
+            along = np.linspace(start, end, 2 + int(10 * size)).tolist()
+            least = min(least, *(tree.find_nearest(point)[3] for point in along))
+    return least
+
+
 class Figure:
     def __init__(self, armature):
         self.armature = armature
@@ -148,4 +159,5 @@ def gap(points, one, two, exact=True):
     if own_tree.overlap(tree):
         return 0.0
     back = (own_tree.find_nearest(point, distances.min())[3] for point in points[np.unique(near)].tolist())
-    return float(min([distances.min(), *(each for each in back if each is not None)]))
+    least = min([distances.min(), *(each for each in back if each is not None)])
+    return float(min(least, _between_edges(points, one, tree, least)))

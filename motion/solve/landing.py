@@ -202,8 +202,9 @@ def land(arms: Mapping[Side, Reach], trunk: Mapping[int, Move], fps: float) -> l
     misses = []
     for side, reach in arms.items():
         for (name, _), weight in reach.motion.touches.items():
-            if name not in OTHER_ARM:
-                misses += _land(reach, name, weight, trunk, fps)
+            if name not in OTHER_ARM:  # the chest's skin also goes with the collarbones
+                shoulders = {bone: move for each in arms.values() for bone, move in each.moves.items()}
+                misses += _land(reach, name, weight, {**trunk, **shoulders}, fps)
             # Where the hands meet in the middle, the right one comes to the left one.
             elif other(side) in arms and (name, side) != ("midline", "left"):
                 misses += _land(reach, name, weight, {**trunk, **_whole_arm(arms[other(side)])}, fps)
