@@ -5,10 +5,13 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
+from ..anatomy import Array
+
 Points = NDArray[np.float32]  # (frames, 3, k), with y up and the maps' middle at zero
 
 _CELL_CM: Final = 0.6
 _CELLS: Final = 80
+_SEARCHED_CM: Final = 2.5
 
 
 def _cells(points: Points, shift: float) -> NDArray[np.intp]:
@@ -36,3 +39,13 @@ class Relief:
     def gaps(self, points: Points) -> NDArray[np.float32]:
         """How far each point is above the skin, (frames, k); infinite where there is none."""
         return points[:, 1] - self._heights[_cells(points, 0.5)]
+
+
+def shortest_way(few: Points, skin: Points) -> Array:
+    """At each frame, the shortest step from one of a `few` points to a point of the skin, (frames, 3)."""
+    ways = []
+    for own, around in zip(few, skin, strict=True):
+        near = around[:, np.abs(around - own[:, :1]).max(0) < _SEARCHED_CM]
+        steps = (near[:, None] - own[..., None]).reshape(3, -1)
+        ways.append(steps[:, (steps**2).sum(0).argmin()] if steps.size else [0, -_SEARCHED_CM, 0])
+    return np.array(ways, float)

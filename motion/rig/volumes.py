@@ -132,7 +132,7 @@ def fit_places(space: Space, bones: BoneMap, points: Array, side: Side) -> dict[
         "neck": (
             space.index(bones.neck[0]) if bones.neck else None,
             throat,
-            0.55 * joint[1],
+            0.4 * joint[1],
             1.2,
             (-0.35, -0.1, 0.93),  # the far side, since an elbow cannot fold enough for the near one
         ),

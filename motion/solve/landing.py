@@ -17,9 +17,9 @@ from ..curves import ease, envelope, runs, smoothed
 from ..lexicon import OTHER_ARM
 from ..rig.body import Body
 from ..rig.patches import Patch
-from ..rig.relief import Points, Relief
+from ..rig.relief import Points, Relief, shortest_way
 from ..rig.transform import STILL, Move
-from ..rotations import dot, frame, length, rotate, transposed
+from ..rotations import dot, frame, length, rotate, transposed, unit
 from .clearance import hand_depths
 from .digits import digit_moves
 from .reach import Reach
@@ -28,10 +28,14 @@ from .touch import is_firm, surface
 # Centimetres between the skins. They give a little, and points between the sampled ones are nearer.
 _AIM: Final = -0.15
 _DEEPEST, _WIDEST = -0.35, -0.05  # a hand may stray so far for the sake of moving smoothly
+_FOREARM_DEEPEST: Final = -1.5  # it may press on a chest, or a hand could not reach the face
 _MISSED: Final = 0.25  # beyond those
 _JOLT: Final = 1.6  # the most that the skin may throw a hand off its smooth path
+_IN_TRUNK: Final = 1.2  # by the hull, which bridges hollows and so overstates
 _NEAR: Final = 0.35  # the share of a touch from which the hand is kept above the skin
 _UNDERSIDE_CM: Final = 3.0
+_NEAREST_POINTS: Final = 20
+_SAMPLED_APART: Final = 0.2  # the nearest sampled points of two skins that touch
 _BATCH: Final = 96
 _ROUNDS: Final = 10
 _BEND_DEGREES: Final = 12.0  # in one round
@@ -71,7 +75,8 @@ class _Approach:
         self.arm, self.normal = arm, normal[rows]
         turn = transposed(frame(self.normal, np.array([0.31, 0.83, -0.46])))
         self.view = Move(turn, -rotate(turn, arm.spheres()[0].mean(1)))
-        self.relief = Relief(skin.posed(_carriers(body, moves, rows), self.view))
+        self.skin = skin.posed(_carriers(body, moves, rows), self.view)
+        self.relief = Relief(self.skin)
         own = _carriers(body, _whole_arm(arm), np.arange(len(rows)))
         self.hand = body.hand_skin(arm.side).posed(own, arm.palm.inverse())
         self.wrist = body.wrist_skin(arm.side).posed(own, arm.moves[arm.arm.lower].inverse())
@@ -84,11 +89,12 @@ class _Approach:
         rim = np.arange(len(near)) % 4 == 0  # what overhangs the skin now may come to lie on it
         self.hand = self.hand[..., near | rim]
 
-    def _gaps(self, points: Points, move: Move) -> NDArray[np.float32]:
+    def _seen(self, points: Points, move: Move) -> Points:
         seen = self.view.after(move)
-        return self.relief.gaps(
-            seen.turn.astype(np.float32) @ points + seen.shift[..., None].astype(np.float32)
-        )
+        return seen.turn.astype(np.float32) @ points + seen.shift[..., None].astype(np.float32)
+
+    def _gaps(self, points: Points, move: Move) -> NDArray[np.float32]:
+        return self.relief.gaps(self._seen(points, move))
 
     def _lowest(self, points: Points, move: Move) -> tuple[Array, Array]:
         """The least gap, and where among `points` it is."""
@@ -131,7 +137,7 @@ class _Approach:
         for _ in range(_ROUNDS):
             gap, point, forearm = self.gaps()
             wanted = np.where(np.isfinite(gap), np.clip(gap, deepest, widest) - np.minimum(gap, 50), 0)
-            lift = np.maximum(wanted, _DEEPEST - forearm)
+            lift = np.maximum(wanted, _FOREARM_DEEPEST - forearm)
             # Skin has ledges, such as a chin, so a step can make a frame worse.
             error = np.where(np.isfinite(gap), np.maximum(np.abs(wanted), lift), 1e3)
             best, least = np.where((error < least)[:, None], arm.state, best), np.minimum(error, least)
@@ -143,6 +149,21 @@ class _Approach:
         arm.go(best)
         return least
 
+    def _way_to_skin(self) -> Array:
+        hand = self._seen(self.hand, self.arm.palm)
+        lowest = np.argsort(self.relief.gaps(hand))[:, None, :_NEAREST_POINTS]
+        way = shortest_way(np.take_along_axis(hand, lowest, -1), self.skin)
+        return rotate(transposed(self.view.turn), way)
+
+    def _close_up(self) -> bool:
+        """From above, a hand beside a ledge seems to touch it. Close that gap, and say if that worked."""
+        way = self._way_to_skin()
+        gap = np.maximum(length(way) - _SAMPLED_APART, 0)
+        before = self.arm.wrist
+        self.arm.goal = before + unit(way) * gap[:, None]
+        self.arm.solve()
+        return bool((gap - dot(self.arm.wrist - before, unit(way))).max() < 0.15)
+
     def land(self, frames: float) -> tuple[Array, bool]:
         """The change of Reach.state that makes the contact, smoothed over `frames`, and whether it does."""
         arm, start = self.arm, self.arm.state
@@ -150,7 +171,7 @@ class _Approach:
         arm.go(start + smoothed(arm.state - start, frames))
         smooth, before = arm.state, arm.spheres()[0]
         error = self.press(_DEEPEST, _WIDEST)
-        if error.max() > _MISSED or length(arm.spheres()[0] - before).max() > _JOLT:
+        if error.max() > _MISSED or not self._close_up() or length(arm.spheres()[0] - before).max() > _JOLT:
             return smoothed(smooth - start, 2 * frames), False
         return arm.state - start, True
 
@@ -166,7 +187,7 @@ def _sampled(reach: Reach, frames: NDArray[np.intp], fps: float) -> list[NDArray
 
 
 def _in_trunk(part: Reach, moves: Mapping[int, Move], rows: NDArray[np.intp]) -> bool:
-    return bool(hand_depths(part, {bone: move.at(rows) for bone, move in moves.items()}).max() > _JOLT)
+    return bool(hand_depths(part, {bone: move.at(rows) for bone, move in moves.items()}).max() > _IN_TRUNK)
 
 
 def _land(reach: Reach, name: str, weight: Array, moves: Mapping[int, Move], fps: float) -> list[Miss]:
@@ -191,7 +212,7 @@ def _land(reach: Reach, name: str, weight: Array, moves: Mapping[int, Move], fps
     hop, near = np.zeros(len(frames)), frames[(weight > _NEAR) & ~firm]
     for rows in np.array_split(near, 1 + len(near) // _BATCH) if len(near) else ():
         gap, _, forearm = _Approach(reach, rows, normal, skin, moves).gaps()
-        hop[rows] = np.clip(_DEEPEST - np.minimum(gap, forearm), 0, 12)
+        hop[rows] = np.clip(np.maximum(_DEEPEST - gap, _FOREARM_DEEPEST - forearm), 0, 12)
     hop = envelope(hop * ease((weight - _NEAR) / 0.3), 0.08 * fps) * np.sqrt(np.clip(8 - 8 * weight, 0, 1))
     reach.goal += (hop * ~firm)[:, None] * normal
     reach.solve()

@@ -48,7 +48,8 @@ class Pose:
 
 def _fitted(rig: Hand, hand: Array, performance: Performance) -> Array:
     """Without life the fingers keep the paper's exact angles, even on a hand too thick for them."""
-    return place_thumb(rig, out_of_palm(rig, hand) if performance.life else hand, performance.fps)
+    alive = performance.life > 0
+    return place_thumb(rig, out_of_palm(rig, hand) if alive else hand, performance.fps, insist=alive)
 
 
 def _arms(

@@ -123,12 +123,13 @@ class _Problem:
         angles = hand[..., _THUMB]
         lowest = model.LOW[_THUMB] + 1 + touch * np.array([0.0, 28.0, 0.0, 0.0])  # it opposes from in front
         bends = np.einsum("mk,...mkj->...mj", self.shares, hand[..., self.bending])
+        effort = change / mix(_GIVE, _GIVE_RUBBING, rubbing)
         parts = [
             _GAP_WEIGHT * self.insistence * touch * gap[..., None],
             touch * mix(np.array(1.6), np.array(0.9), rubbing) * (tip - centre - offset),
             1.2 * wrap.sum(-1, keepdims=True) * (tip - back),
             4 * self.overlaps(thumb, fingers),
-            _levelled(change / mix(_GIVE, _GIVE_RUBBING, rubbing)),
+            _levelled(effort) if self.insistence > 1 else effort,
             0.7 * np.maximum(bends - _MOST_BENT, 0),
             0.7 * (angles - np.clip(angles, lowest, model.HIGH[_THUMB] - 1)),
         ]
@@ -180,8 +181,11 @@ def _on_this_hand(weights: Array, present: list[str]) -> Array:
     return weights @ np.eye(len(have))[np.abs(np.arange(4)[:, None] - have).argmin(-1)]
 
 
-def place_thumb(rig: Hand, hand: Array, fps: float) -> Array:
-    """`hand` (n, model.WIDTH) with the angles that meet its intentions on this rig."""
+def place_thumb(rig: Hand, hand: Array, fps: float, *, insist: bool = False) -> Array:
+    """`hand` (n, model.WIDTH) with the angles that meet its intentions on this rig.
+
+    With `insist`, a stubby hand gives up the planned angles for the sake of a touch.
+    """
     fingers: dict[str, Digit] = {name: rig.digits[name] for name in FINGERS if name in rig.digits}
     thumb = rig.digits.get("thumb")
     if thumb is None or not fingers or any(digit.sign < 0 for digit in rig.digits.values()):
@@ -201,7 +205,7 @@ def place_thumb(rig: Hand, hand: Array, fps: float) -> Array:
     solved = problem.improve(np.zeros((len(some), 6)), 7)
     problem.meet_skin(solved)
     solved = problem.improve(solved, 4)
-    if problem.widest_gap(solved) > _STUBBY_CM:  # then the touch counts for more than the angles
+    if insist and problem.widest_gap(solved) > _STUBBY_CM:
         whole.insistence = problem.insistence = 5.0
         solved = problem.improve(solved, 12)
     change = np.zeros((len(hand), 6))

@@ -32,8 +32,14 @@ def dense(monkeypatch):
     """The poses that were solved, before they became keys."""
     from mien.workflows import animate
 
-    poses, solve = [], animate.solve
-    monkeypatch.setattr(animate, "solve", lambda *args: poses.append(solve(*args)) or poses[-1])
+    poses, fit = [], animate.fit
+
+    def noting(*args):
+        performance, pose = fit(*args)
+        poses.append(pose)
+        return performance, pose
+
+    monkeypatch.setattr(animate, "fit", noting)
     return poses
 
 
