@@ -47,7 +47,6 @@ environment() {
   case $bpy in
     "") pins=("bpy==4.5.*; python_version == '3.11'") ;;
     newest) pythons=(3.13) ;;
-    4.2) pins=("bpy==4.2.*" "numpy<2") pythons=(3.11) ;;
     *) pins=("bpy==$bpy.*") pythons=(3.11) ;;
   esac
   local stamp=$folder/.installed${extras:+-$extras}

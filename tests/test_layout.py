@@ -3,8 +3,10 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 ROOT = Path(__file__).resolve().parents[1]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 LAYERS = "presets motion behavior study scene workflows properties operators panels addon".split()  # noqa: SIM905
 BLENDER = {"bpy", "mathutils", "gpu", "gpu_extras", "aud", "bmesh", "blf", "bpy_extras"}
 
@@ -34,10 +36,18 @@ def test_imports_go_one_way(layer):
 
 
 def test_the_wheel_lists_every_package():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"][
-        "packages"
-    ]
+    listed = PROJECT["tool"]["setuptools"]["packages"]
     folders = {
         path.parent.relative_to(ROOT).parts for layer in LAYERS for path in (ROOT / layer).rglob("*.py")
     }
     assert sorted(listed) == sorted(["mien", *(".".join(("mien", *parts)) for parts in folders)])
+
+
+@pytest.mark.parametrize(("python", "allowed"), [("3.11", "1.26.4"), ("3.13", "1.26.4 2.4.0")])
+def test_no_install_pairs_a_bpy_for_python_3_11_with_numpy_2(python, allowed):
+    needs = [
+        each.specifier
+        for each in map(Requirement, PROJECT["project"]["dependencies"])
+        if each.name == "numpy" and (not each.marker or each.marker.evaluate({"python_version": python}))
+    ]
+    assert [each for each in ("1.26.4", "2.4.0") if all(each in need for need in needs)] == allowed.split()
