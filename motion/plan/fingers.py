@@ -40,11 +40,22 @@ class Moment:
     exact: bool = False  # the style must not bias the shapes
 
 
+def _pinched(shape: Array, life: float) -> Array:
+    """A thumb on the index's tip leaves a narrow slit between them, where the paper's leaves a ring."""
+    hand, share = shape.copy(), life * shape[model.ON_TIP.start]
+    index = model.columns("index")
+    hand[index] = mix(hand[index], np.array([62.0, 2.0, 26.0, 12.0]), 0.8 * share)
+    hand[[model.THUMB_MCP, model.THUMB_IP]] *= 1 - 0.8 * share
+    return hand
+
+
 def natural(shape: Array, life: float) -> Array:
-    """A paper's uniform shape as a living hand makes it: less splayed, and more curled toward the little."""
+    """A paper's uniform shape as a living hand makes it: splayed less and unevenly, and curled unevenly."""
     hand = shape.copy()
     loose = life * (1 - model.contact(shape))
     hand[model.ABD] *= 1 - 0.42 * life
+    hand[model.ABD] += life * (hand[model.ABD][1] - hand[model.ABD][2]) * np.array([0.05, -0.2, 0.2, 0.0])
+    hand[[model.THUMB_MCP, model.THUMB_IP]] += loose * 0.5 * np.maximum(20 - hand[model.THUMB][3:], 0)
     hand[model.THUMB_FLEX] += 0.55 * life * max(0.0, -12 - hand[model.THUMB_FLEX])
     curl = np.clip(shape[model.MCP].mean() / 90, 0, 1)
     hand[model.MCP] += life * 4 * curl * (1 - curl) * np.array([-7.0 * loose, -1.0, 4.0, 8.0])
@@ -72,15 +83,16 @@ class _Episodes:
     def __init__(self, side: Side, manner: Manner, idle_is_loose: bool) -> None:
         self.side, self.manner, self.idle_is_loose = side, manner, idle_is_loose
         style, life = manner.style, manner.life
-        self.shapes = [natural(library.shape(name), life) for name in style.shapes]
+        self.shapes = [_pinched(natural(library.shape(name), life), life) for name in style.shapes]
         self.shares = np.cumsum(list(style.shapes.values()))
         self.motions = [style_motion(style, direction, life) for direction in ("flexion", "spread")]
         self.opened = self.motions[0].start, self.motions[1].end
         rub = library.motion("manipulation")
         tucked = np.zeros(model.WIDTH)  # the free fingers close, or rubbing looks like the sign for okay
-        for block, share in ((model.MCP, 1.0), (model.PIP, 1.2), (model.DIP, 0.8)):
-            tucked[block] = life * share * np.array([0.0, 14.0, 26.0, 32.0])
-        self.rub = FingerMotion(rub.start + tucked, rub.end + tucked, rub.seconds / (1 + 1.6 * life), 1)
+        for block, share in ((model.MCP, 1.0), (model.PIP, 1.3), (model.DIP, 0.85)):
+            tucked[block] = life * share * np.array([0.0, 26.0, 36.0, 40.0])
+        start, end = (_pinched(shape, life) + tucked for shape in (rub.start, rub.end))
+        self.rub = FingerMotion(start, end, rub.seconds / (1 + 1.6 * life), 1)
         self.relaxed = library.shape("relaxed")
         self.offsets = {name: stream(manner.seed, "fingers", name).random(3) for name in ("idle", "stroke")}
         self.curve = Curve()
@@ -146,6 +158,14 @@ class _Episodes:
             result[:, block] += unbent * (14 * closed - 4 * wide)
         return result
 
+    def _offhand(self, shape: Array, moment: Moment) -> Array:
+        """In each stroke one hand makes the shape in full, and the other more loosely."""
+        lead = stream(self.manner.seed, "offhand", moment.order, moment.variation).uniform(-1, 1)
+        slack = self.manner.life * max(0.0, lead if self.side == "left" else -lead - 0.3)
+        if shape[model.ON_BACK].any():
+            return mix(shape, library.shape("loose-fist"), min(1.0, 2 * slack))
+        return shape if model.contact(shape) else mix(shape, self.relaxed, 0.6 * slack)
+
     def play(self, moment: Moment) -> None:
         self.curve.hold(min(moment.prepare, moment.start - 0.25))
         if moment.shapes is not None and moment.at is not None:
@@ -161,6 +181,7 @@ class _Episodes:
             share = (1 + 1.5 * self.manner.life) * (moment.end - moment.start) / motion.seconds
             self.curve.to(moment.start, mix(shape, motion.end, min(1.0, share)))
         else:  # the hand gathers itself, then takes its full shape on the stroke
+            shape = self._offhand(shape, moment)
             slack = 0.0 if shape[model.ANGLES.stop :].any() else 0.4 * self.manner.life
             self.curve.to(moment.start, mix(shape, natural(library.shape("rest"), 1), slack))
         self.curve.to(moment.end, shape)

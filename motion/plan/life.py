@@ -11,7 +11,7 @@ from ..curves import Curve, drift, ease, mix, stream, swinging, trailing
 from ..rotations import dot, length
 from .arms import ArmMotion
 from .schedule import Phases
-from .strokes import Manner
+from .strokes import Manner, outward
 
 _ECHO_SECONDS: Final = 0.52
 _REBOUND_SECONDS: Final = 0.26
@@ -53,6 +53,15 @@ def _swing(own: Array, partner: Array | None, side: Side, times: Array, fps: flo
     return swinging(push + manner.style.body_motion * sway * np.array([0.9, 0.3, 2.2]), fps)
 
 
+def _slack(own: Array, side: Side, times: Array, manner: Manner) -> Array:
+    """A hanging forearm rolls inward. One elbow often stays a little bent, but never both."""
+    added = np.zeros_like(own)
+    bent = ease(outward(side)[0] * 1.6 * drift(stream(manner.seed, "bent"), times, 3.5, 1))
+    added[:, arm.WRIST], added[:, arm.PRONATION] = bent * np.array([-1.5, 5.0, 9.0]), 18
+    hanging = ease((-own[:, [1]] - 36) / 16) * ease((own[:, [0]] - 12) / 8) * (1 - own[:, [arm.ACTIVE]])
+    return hanging * added
+
+
 def _loose(motion: ArmMotion, life: float) -> Array:
     return life * (1 - np.clip(sum(motion.touches.values(), np.zeros(len(motion.channels))), 0, 1))
 
@@ -86,6 +95,7 @@ def enliven(
         swing = _swing(planned[side], planned.get(other(side)), side, times, fps, manner)
         added = _afterbeats(phases[side], side, times, manner) + ease(1.0 - 1.5 * active) * swing
         channels[:, arm.WRIST] += loose[:, None] * added
+        channels += loose[:, None] * _slack(planned[side], side, times, manner)
         trails[side] = _trail(motion, loose, fps)
         wander = drift(stream(manner.seed, side, "drift"), times, 0.75, _DRIFT.shape[1])
         steady = 1 - 0.7 * channels[:, [arm.AIM]]

@@ -9,7 +9,7 @@ import numpy as np
 from .. import arm, lexicon
 from ..anatomy import Array, Hands, Point, Side, sides_of
 from ..cues import GestureCue, PointCue, Track
-from ..curves import mix, stream
+from ..curves import ease, mix, stream
 from ..hand import library
 from ..lexicon import ARM_CM, Path
 from ..rotations import across, dot, length, unit
@@ -154,7 +154,10 @@ def _gesture_stroke(cue: GestureCue, order: int, side: Side, path: Path, manner:
         swivel -= 0.6 * max(swivel, 0) * max(0.0, *(key.palm[1] for key in path.keys))
     keys = arm_keys(path, wrists, swivel)
     keys[:, arm.ACTIVE] = 1
-    if gesture.category == "beat":  # the wrist's flick is part of a beat's size
+    if gesture.category == "beat":
+        # Under a hand at the shoulder's height the elbow drops, or the arm is a wing.
+        keys[:, arm.SWIVEL] *= 1 - 0.8 * manner.life * ease((wrists[:, 1] + 16) / 20)
+        # The wrist's flick is part of a beat's size.
         flex = keys[:, arm.FLEX]
         flex[:] = flex.mean() + (flex - flex.mean()) * manner.style.scale_y
     tempo = manner.style.duration * (1 - 0.2 * manner.mood(np.array([cue.time]))[0, 1])

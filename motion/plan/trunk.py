@@ -107,8 +107,8 @@ def _background(times: Array, manner: Manner) -> Array:
         weight.to(
             weight.times[-1] + random.uniform(1.4, 2.2), -np.sign(weight.values[-1]) * random.uniform(0.3, 1)
         )
-    trunk[:, SHIFT_SIDE] = 4.6 * weight.sample(times)[:, 0]
-    trunk[:, SIDE] -= 0.55 * trunk[:, SHIFT_SIDE]
+    trunk[:, SHIFT_SIDE] = 7.0 * weight.sample(times)[:, 0]
+    trunk[:, SIDE] -= 0.75 * trunk[:, SHIFT_SIDE]
     trunk *= manner.style.body_motion
     pace = drift(stream(manner.seed, "breath"), times, 7.0, 1)[:, 0]
     trunk[:, BREATH] = np.sin(2 * np.pi * (times / 4.1 + 0.3 * pace))
@@ -122,7 +122,7 @@ def _accents(arms: dict[Side, Array], fps: float) -> Array:
         active = channels[:, arm.ACTIVE]
         raised = smoothed(active * (channels[:, 1] + 45) / 30, 0.2 * fps) * outward(side)[0]
         result[:, TWIST] -= 7.0 * raised
-        result[:, SIDE] -= 2.6 * raised
+        result[:, SIDE] -= 5.0 * raised
         result[:, ROLL] += 2.0 * raised
         result[:, LEAN] += 1.2 * smoothed(active, 0.35 * fps)
         if len(channels) > 1:
@@ -140,7 +140,7 @@ def _addressing(arms: dict[Side, Array], times: Array, fps: float, manner: Manne
     calm = 1 - smoothed(np.max([channels[:, arm.AIM] for channels in arms.values()], axis=0), 0.5 * fps)
     turn, tilt, lean = drift(stream(manner.seed, "addressing"), times, 0.8, 3).T * busy * calm**2
     result[:, [TWIST, YAW, SHIFT_SIDE]] = turn[:, None] * np.array([26.0, 8.0, 2.0])
-    result[:, [SIDE, ROLL]] = tilt[:, None] * np.array([4.5, 2.0])
+    result[:, [SIDE, ROLL]] = tilt[:, None] * np.array([7.0, 3.0])
     result[:, [LEAN, SHIFT_FORWARD]] = lean[:, None] * np.array([3.5, 1.5])
     return manner.life * result
 

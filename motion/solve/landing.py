@@ -50,7 +50,7 @@ class Miss:
     seconds: float
 
 
-def _carriers(body: Body, moves: Mapping[int, Move], rows: NDArray[np.intp]) -> Callable[[int], Move]:
+def carriers(body: Body, moves: Mapping[int, Move], rows: NDArray[np.intp]) -> Callable[[int], Move]:
     """Any bone's move at some frames: its own, or that of the nearest driven bone above it."""
 
     def move_of(bone: int) -> Move:
@@ -61,7 +61,7 @@ def _carriers(body: Body, moves: Mapping[int, Move], rows: NDArray[np.intp]) -> 
     return move_of
 
 
-def _whole_arm(reach: Reach) -> dict[int, Move]:
+def whole_arm(reach: Reach) -> dict[int, Move]:
     return reach.moves | digit_moves(reach.rig, reach.body.space.heads, reach.hand, reach.palm, reach.life)
 
 
@@ -75,9 +75,9 @@ class _Approach:
         self.arm, self.normal = arm, normal[rows]
         turn = transposed(frame(self.normal, np.array([0.31, 0.83, -0.46])))
         self.view = Move(turn, -rotate(turn, arm.spheres()[0].mean(1)))
-        self.skin = skin.posed(_carriers(body, moves, rows), self.view)
+        self.skin = skin.posed(carriers(body, moves, rows), self.view)
         self.relief = Relief(self.skin)
-        own = _carriers(body, _whole_arm(arm), np.arange(len(rows)))
+        own = carriers(body, whole_arm(arm), np.arange(len(rows)))
         self.hand = body.hand_skin(arm.side).posed(own, arm.palm.inverse())
         self.wrist = body.wrist_skin(arm.side).posed(own, arm.moves[arm.arm.lower].inverse())
         self._keep_underside()
@@ -228,5 +228,5 @@ def land(arms: Mapping[Side, Reach], trunk: Mapping[int, Move], fps: float) -> l
                 misses += _land(reach, name, weight, {**trunk, **shoulders}, fps)
             # Where the hands meet in the middle, the right one comes to the left one.
             elif other(side) in arms and (name, side) != ("midline", "left"):
-                misses += _land(reach, name, weight, {**trunk, **_whole_arm(arms[other(side)])}, fps)
+                misses += _land(reach, name, weight, {**trunk, **whole_arm(arms[other(side)])}, fps)
     return misses

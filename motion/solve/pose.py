@@ -16,7 +16,7 @@ from ..rig.body import Body
 from ..rig.hands import Hand
 from ..rig.transform import STILL, Move
 from ..rotations import about, rotate, transposed
-from . import clearance, pointing, touch
+from . import clearance, grip, pointing, touch
 from .digits import digit_moves, out_of_palm
 from .landing import Miss, land
 from .reach import Reach
@@ -161,7 +161,7 @@ def solve(
     fps = performance.fps
     hands = {side: _fitted(body.hands[side], hand, performance) for side, hand in performance.hands.items()}
     trunk = {} if performance.trunk is None else trunk_moves(body, performance.trunk)
-    arms = _arms(body, performance, hands, trunk)
+    arms = _arms(body, performance, grip.opened(hands, performance.arms), trunk)
     targets = {
         side: (locate or body.space.from_world)(reach.motion.target)
         for side, reach in arms.items()
@@ -170,6 +170,8 @@ def solve(
     for side, target in targets.items():
         pointing.follow(arms[side], target, performance.extension)
     misses = _settle(arms, trunk, fps)
+    grip.close(arms, hands, fps)
+    hands |= {side: reach.hand for side, reach in arms.items()}
     warnings = [text for side, target in targets.items() for text in _aim(arms[side], target, performance)]
     moves, given = dict(trunk), {}
     for side, hand in hands.items():

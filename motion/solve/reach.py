@@ -44,7 +44,7 @@ class Reach:
                 2, -self.arm.mirror[0] * _CLAVICLE_SHARE * np.clip(self.arm.rest_elevation - 35, 0, 55)
             )
             settled = heads[self.arm.clavicle] + lower @ (settled - heads[self.arm.clavicle])
-            raised = 0.16 * np.logaddexp(0, (channels[:, 1] + 26) / 6) * 6 + self.shrug
+            raised = 0.24 * np.logaddexp(0, (channels[:, 1] + 26) / 6) * 6 + self.shrug
             raised += _SHRUG * channels[:, channel.SHRUG]
             ahead = 0.12 * np.logaddexp(0, (channels[:, 2] - 26) / 6) * 6
             ahead += 0.5 * np.logaddexp(0, (11 - channels[:, 0]) / 3) * 3 * np.clip(channels[:, 2] / 15, 0, 1)

@@ -25,7 +25,7 @@ def _hips(body: Body, trunk: Array) -> Move:
     legs = [_leg_joints(space, leg) for leg in body.bones.legs.values()]
     sway = trunk[:, channel.SHIFT_SIDE] * (1 - seated)
     twist: Array = trunk[:, channel.TWIST] * (1 - seated)
-    turn = _turn(0.6 * trunk[:, channel.LEAN], -0.6 * sway, 0.3 * twist)
+    turn = _turn(0.6 * trunk[:, channel.LEAN], -0.75 * sway, 0.3 * twist)
     turned = STILL.child(turn, np.mean([leg[0] for leg in legs], axis=0))
     thigh = float(np.mean([length(leg[1] - leg[0]) for leg in legs]))
     forward = trunk[:, channel.SHIFT_FORWARD] * (1 - seated) - 0.95 * thigh * seated

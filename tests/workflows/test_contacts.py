@@ -4,9 +4,10 @@ import pytest
 from mien.behavior.take import Take
 from mien.motion import lexicon
 from mien.motion.cues import GestureCue
+from mien.motion.hand import model
 from mien.scene.characters import catalog
 from mien.scene.files.importing import open_rig
-from mien.scene.rig import binding
+from mien.scene.rig import binding, sampling
 from mien.workflows.animate import animate
 from skin_check import Figure, gap
 from support.posing import heads
@@ -53,6 +54,19 @@ def test_every_self_touch_meets_the_skin(scene, character, settings):
         [arm.hand for arm in binding.body(armature).bones.arms.values()],
     )
     assert np.linalg.norm(np.diff(path, 3, axis=0), axis=-1).max() < 0.035  # metres: no pop on arrival
+
+
+def test_clasped_fingers_close_around_the_other_hand(scene):
+    armature = catalog.add("human")
+    result = animate(armature, Take(cues=(GestureCue(1.0, "clasp"),)))
+    scene.frame_set(result.frame_start + 57)
+    figure = Figure(armature)
+    points, hands = figure.points(), {side: hand for side, (hand, _) in figure.pairs().items()}
+    angles = sampling.record(armature, figure.body).angles
+    for side, held in (("left", "right"), ("right", "left")):
+        assert angles[side][57, model.PIP][1:].mean() > 35
+        tips = figure.tips(side, "middle", "ring")
+        assert -0.5 < min(gap(points, tip, hands[held]) for tip in tips) < 0.5
 
 
 @pytest.mark.parametrize("posture", ["folded", "behind", "hips", "seated"])
