@@ -19,7 +19,7 @@ from ..rig.body import Body
 from ..rig.patches import Patch
 from ..rig.relief import Points, Relief, shortest_way
 from ..rig.transform import STILL, Move
-from ..rotations import dot, frame, length, rotate, transposed, unit
+from ..rotations import angle_between, dot, frame, length, rotate, transposed, unit
 from .clearance import hand_depths
 from .digits import digit_moves
 from .reach import Reach
@@ -32,6 +32,7 @@ _FOREARM_DEEPEST: Final = -1.5  # it may press on a chest, or a hand could not r
 _MISSED: Final = 0.25  # beyond those
 _JOLT: Final = 1.6  # the most that the skin may throw a hand off its smooth path
 _IN_TRUNK: Final = 1.2  # by the hull, which bridges hollows and so overstates
+_AVERTED_DEGREES: Final = 45.0
 _NEAR: Final = 0.35  # the share of a touch from which the hand is kept above the skin
 _UNDERSIDE_CM: Final = 3.0
 _NEAREST_POINTS: Final = 20
@@ -190,7 +191,15 @@ def _in_trunk(part: Reach, moves: Mapping[int, Move], rows: NDArray[np.intp]) ->
     return bool(hand_depths(part, {bone: move.at(rows) for bone, move in moves.items()}).max() > _IN_TRUNK)
 
 
-def _land(reach: Reach, name: str, weight: Array, moves: Mapping[int, Move], fps: float) -> list[Miss]:
+def _palm_averted(part: Reach, normal: Array) -> bool:
+    """A stiff or missing wrist may bring only fingertips to a palm, and those leave it as they close."""
+    return bool(angle_between(part.palm.turn @ part.rig.frame[:, 2], -normal).max() > _AVERTED_DEGREES)
+
+
+def _land(
+    reach: Reach, touch: tuple[str, bool], weight: Array, moves: Mapping[int, Move], fps: float
+) -> list[Miss]:
+    name = touch[0]
     firm, found = is_firm(weight), surface(reach, name, moves)
     if found is None or not firm.any():
         return []
@@ -203,7 +212,8 @@ def _land(reach: Reach, name: str, weight: Array, moves: Mapping[int, Move], fps
         over = _Approach(reach, rows, normal, skin, moves)
         change, made = over.land(0.07 * fps)
         changes.append(change)
-        if not made or (name in OTHER_ARM and _in_trunk(over.arm, moves, rows)):
+        averted = touch == ("palm", True) and _palm_averted(over.arm, over.normal)
+        if not made or averted or (name in OTHER_ARM and _in_trunk(over.arm, moves, rows)):
             misses.append(Miss(reach.side, name, float(rows[0]) / fps))
     rows = np.concatenate(batches)
     change = np.stack([np.interp(frames, rows, column) for column in np.concatenate(changes).T], -1)
@@ -222,11 +232,11 @@ def _land(reach: Reach, name: str, weight: Array, moves: Mapping[int, Move], fps
 def land(arms: Mapping[Side, Reach], trunk: Mapping[int, Move], fps: float) -> list[Miss]:
     misses = []
     for side, reach in arms.items():
-        for (name, _), weight in reach.motion.touches.items():
-            if name not in OTHER_ARM:  # the chest's skin also goes with the collarbones
+        for touch, weight in reach.motion.touches.items():
+            if touch[0] not in OTHER_ARM:  # the chest's skin also goes with the collarbones
                 shoulders = {bone: move for each in arms.values() for bone, move in each.moves.items()}
-                misses += _land(reach, name, weight, {**trunk, **shoulders}, fps)
+                misses += _land(reach, touch, weight, {**trunk, **shoulders}, fps)
             # Where the hands meet in the middle, the right one comes to the left one.
-            elif other(side) in arms and (name, side) != ("midline", "left"):
-                misses += _land(reach, name, weight, {**trunk, **whole_arm(arms[other(side)])}, fps)
+            elif other(side) in arms and (touch[0], side) != ("midline", "left"):
+                misses += _land(reach, touch, weight, {**trunk, **whole_arm(arms[other(side)])}, fps)
     return misses

@@ -130,7 +130,7 @@ class _Problem:
             1.2 * wrap.sum(-1, keepdims=True) * (tip - back),
             4 * self.overlaps(thumb, fingers),
             _levelled(effort) if self.insistence > 1 else effort,
-            0.7 * np.maximum(bends - _MOST_BENT, 0),
+            0.7 * self.insistence * np.maximum(bends - _MOST_BENT, 0),
             0.7 * (angles - np.clip(angles, lowest, model.HIGH[_THUMB] - 1)),
         ]
         return np.concatenate(parts, -1)

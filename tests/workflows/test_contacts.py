@@ -92,6 +92,12 @@ def test_a_stubby_thumb_meets_its_index(corpus):
     assert max(gaps) < contacts.APART_CM
 
 
+def test_a_clasp_without_wrists_is_reported(corpus):
+    armature = open_rig(corpus / "rigs" / "robot_no_hand_bone.glb", None, 30)
+    result = animate(armature, Take(cues=(GestureCue(1.0, "clasp"),), parts="body"))
+    assert any("contact of 'clasp'" in text for text in result.warnings)
+
+
 @pytest.mark.parametrize("rig", ["mannequiny_four_digits.glb", "vroid_test_kun.fbx"])
 def test_a_figure_stands_upright_with_planted_feet(corpus, rig):
     """The first one's rest pose leans, and the importer connects the second one's hips to its root."""
