@@ -8,7 +8,7 @@ import statistics
 import zipfile
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ import openpyxl
 
 from ....presets.errors import MienError
 from ....presets.files import MEGABYTE, read_bytes
-from ....presets.spreadsheet import SEPARATORS, Row, clean, filled_rows, split
+from ....presets.spreadsheet import SEPARATORS, Row, clean, decimal, filled_rows, split
 from ....presets.text import decode, parse_json
 from ..options import MAX_CELLS
 
@@ -79,6 +79,8 @@ def _with_header(rows: list[Row], path: Path, separator: str = "") -> Sheet:
     number, header = rows[start]
     if all(re.fullmatch(r"[-+]?[\d.,]*", name) for name in header):
         raise MienError(f"{path}, row {number}: holds only numbers. Put a row of column names above it.")
+    if start and sum(map(bool, rows[start - 1][1])) > 1:  # a title has one cell
+        header = _under_headings(header, rows[start - 1][1])
     _check_size(len(rows) * len(header), path)
     for number, cells in rows[start + 1 :]:
         if len(cells) > len(header):
@@ -98,8 +100,28 @@ def _header_row(rows: list[Row]) -> int:
         # A header that lacks a name or two must not be taken for a title, or the first ratings would be.
         spans = len(cells) >= width or (filled > 2 and filled >= 0.6 * width)
         if spans and filled >= min(2, width) and not cells[0].startswith("# "):
-            return index
+            return index + _groups_columns(rows[index : index + 50])
     return 0
+
+
+def _groups_columns(rows: list[Row]) -> bool:
+    """Whether the first row holds headings that each span several columns, whose names are in the second."""
+    top, names, *below = (cells for _, cells in rows)
+    if all(top[1:]) or not all(names) or any(decimal(name) is not None for name in names):
+        return False
+    recur = any(cell == name for cells in below for cell, name in zip(cells, names, strict=False))
+    return not recur and any(decimal(cell) is not None for cells in below for cell in cells)
+
+
+def _under_headings(names: list[str], headings: list[str]) -> list[str]:
+    """Names that repeat, each told apart by the merged cell above it, which is saved in its first column."""
+    counts = Counter(names)
+    padded = headings + [""] * len(names)
+    spread = accumulate(padded, lambda last, cell: cell or last)
+    return [
+        f"{heading} {name}" if heading and name and counts[name] > 1 else name
+        for name, heading in zip(names, spread, strict=False)
+    ]
 
 
 def _check_size(cells: int, path: Path) -> None:

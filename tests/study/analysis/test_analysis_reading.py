@@ -41,6 +41,7 @@ SAVED = {
     "unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
     "quoted decimal commas": "".join('"' + line.replace(";", '","') + '"\n' for line in GERMAN.split()),
     "title and empty rows": "Hand study,,\n,,\n" + CLEAN.replace("\nb,slow", "\n,,\n\nb,slow"),
+    "headings above the names": "Details,,Values\n" + CLEAN,
     "summary below": CLEAN + "Mean,,2.7\n",
     "pasted together": CLEAN.replace("\nc,slow", "\nwho,speed,rating\nc,slow"),
     "typed": CLEAN.replace("who,speed", "Who , SPEED").replace("b,slow", "B, Slow ").replace("-", "−"),
@@ -57,6 +58,12 @@ def test_a_saved_table_reads_like_the_clean_one(read, form):
     assert outcome(read(SAVED[form], **LONG)) == pytest.approx(outcome(read(CLEAN, **LONG)))
 
 
+def test_a_first_row_of_words_below_a_column_without_a_name_is_no_header(tmp_path):
+    path = tmp_path / "ratings.csv"
+    path.write_text("who,,rating\na,slow,NA\na,fast,4\nb,slow,2\n")
+    assert sheets.read_sheet(path).header == ["who", "", "rating"]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("header", "within"),
@@ -65,13 +72,16 @@ def test_a_saved_table_reads_like_the_clean_one(read, form):
         ("slowSmall,slowLarge,fastSmall,fastLarge", ["speed", "size"]),
         ("slowsmall,slowlarge,fastsmall,fastlarge", ["speed", "size"]),
         ("Q1,Q2,Q3,Q4", ["speed=slow/fast", "size=small/large"]),
+        ("slow,,fast,\nsmall,large,small,large", ["speed", "size"]),
     ],
 )
 def test_wide_and_long_tables_agree(read, header, within):
     people = {"a": (1, 2, 5, 7), "b": (2, 2, 4, 7), "c": (1, 4, 6, 6)}
     cells = [(speed, size) for speed in ("slow", "fast") for size in ("small", "large")]
     long = [[who, *cell, y] for who, ys in people.items() for cell, y in zip(cells, ys, strict=True)]
-    wide = to_csv([["id", *header.split(",")], *([who, *ys] for who, ys in people.items())])
+    *headings, names = (line.split(",") for line in header.splitlines())
+    top = [*(["", *cells] for cells in headings), ["id", *names]]
+    wide = to_csv([*top, *([who, *ys] for who, ys in people.items())])
     assert outcome(read(wide, within=within)) == pytest.approx(
         outcome(read(to_csv([["id", "speed", "size", "y"], *long]), within=["speed", "size"]))
     )
