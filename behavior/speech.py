@@ -69,8 +69,6 @@ def timed(
     if script is None:
         words = read_timings(take.words).of(take.speaker, warnings) if take.words else []
         script = Script((Turn("A", tuple(word.text for word in words)),))
-        if take.words and not words:
-            warnings.append(f"{take.words} holds no words.")
     else:
         words = _script_words(script, take, sound, prosody, warnings)
     if sound and words and words[-1].start > sound.seconds + 1:

@@ -4,15 +4,14 @@ import json
 import re
 import unicodedata
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Final
 
 from .errors import MienError
 from .files import MEGABYTE, read_text
-from .text import TYPOGRAPHY, parse_json
-from .values import choice, shown, table
+from .text import parse_typed_json
+from .values import check_version, choice, table
 
 FORMAT: Final = "mien-preset"
 VERSION: Final = 1
@@ -24,7 +23,6 @@ DEPTH_LIMIT: Final = 12
 TEXT_LIMITS: Final = {"name": 60, "description": 2000, "author": 200, "license": 200, "source": 2000}
 _LINE: Final = 98
 # A comma after the last entry. Strings match too, and are put back, so that their commas stay.
-_LAST_COMMA: Final = re.compile(r'("(?:\\.|[^"\\])*+"?)|,(?=\s*[}\]])', re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -56,18 +54,6 @@ def key_of(name: str) -> str:
 
 class _Pairs(list[tuple[str, Any]]):
     """A JSON object as it was written, repeated keys included."""
-
-
-def _content(text: str, origin: object) -> Any:
-    try:
-        return parse_json(text, origin, _Pairs)
-    except MienError:
-        # Pasted text may have words or a code fence round the object.
-        inner = text[text.find("{") : text.rfind("}") + 1]
-        for repaired in (inner, inner.translate(TYPOGRAPHY)):
-            with suppress(MienError):
-                return parse_json(_LAST_COMMA.sub(r"\1", repaired), origin, _Pairs)
-        raise
 
 
 def _plain(value: Any, origin: object, lower: bool, depth: int = 0) -> Any:
@@ -120,15 +106,11 @@ def parse(text: str, origin: object, path: Path | None = None) -> Preset:
         raise MienError(f"{origin}: larger than a preset's limit of {SIZE_LIMIT // MEGABYTE} MB. Shorten it.")
     if not text.strip():
         raise MienError(f"{origin} is empty. Copy the preset again.")
-    written = _content(text, origin)
+    written = parse_typed_json(text, origin, _Pairs)
     words = _plain(written, origin, lower=True)
     if not isinstance(words, dict) or words.get("format") != FORMAT:
         raise MienError(f'{origin}: not a Mien preset, which has "format": "{FORMAT}". Choose another file.')
-    version = words.get("version")
-    if type(version) is int and version > VERSION:
-        raise MienError(f"{origin}: a newer Mien wrote this preset (version {shown(version)}). Update Mien.")
-    if version not in (VERSION, str(VERSION)) or version is True:
-        raise MienError(f'{origin}: the version is {shown(version)}. Write "version": {VERSION}.')
+    check_version(words.get("version"), origin, VERSION)
     table(words, f"{origin}: the preset", ("$schema", "format", "version", "kind", *TEXT_LIMITS, "data"))
     kind = choice(words.get("kind"), f"{origin}: kind", KINDS)
     exact = _entries(written, origin)

@@ -7,6 +7,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Final
 
 from .errors import MienError
@@ -14,6 +15,7 @@ from .errors import MienError
 # What mail, chat and word processors make of quotes, minus signs and spaces.
 TYPOGRAPHY: Final = str.maketrans("“”„«»‘’−–\xa0\u202f", '"""""\'\'--  ', "\u200b\ufeff")
 _FENCE: Final = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # around text that was copied from Markdown
+_LAST_COMMA: Final = re.compile(r'("(?:\\.|[^"\\])*+"?)|,(?=\s*[}\]])', re.DOTALL)
 # UTF-32 comes first because its little-endian mark starts with UTF-16's.
 _MARKS: Final = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -67,6 +69,19 @@ def parse_json(text: str, origin: object, objects: Callable[[Any], Any] | None =
         ) from error
     except (RecursionError, ValueError) as error:
         raise MienError(f"{origin}: its JSON is nested too deeply or holds an endless number.") from error
+
+
+def parse_typed_json(text: str, origin: object, objects: Callable[[Any], Any] | None = None) -> Any:
+    """A JSON object that someone may have edited or pasted. It is repaired only if it is not valid."""
+    try:
+        return parse_json(text, origin, objects)
+    except MienError:
+        # Pasted text may have words or a code fence round the object.
+        inner = text[text.find("{") : text.rfind("}") + 1]
+        for repaired in (inner, inner.translate(TYPOGRAPHY)):
+            with suppress(MienError):
+                return parse_json(_LAST_COMMA.sub(r"\1", repaired), origin, objects)
+        raise
 
 
 def parse_toml(text: str, origin: object) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Checking single values, from a file or from a caller. `where` names the value in the error."""
 
 import math
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,6 +12,15 @@ def shown(value: object) -> str:
     if value is None:
         return "missing"
     return f"{value:g}" if isinstance(value, float) and math.isfinite(value) else repr(value)[:40]
+
+
+def check_version(value: object, origin: object, current: int) -> None:
+    """Refuse a file of another version, and blame Mien's age only if that is the cause."""
+    if str(value) in (str(current), str(float(current))):
+        return
+    if re.fullmatch(r"\d{1,9}(\.\d+)?", str(value)) and float(str(value)) > current:
+        raise MienError(f"{origin}: a newer Mien wrote it (version {value}). Update Mien.")
+    raise MienError(f"{origin}: the version is {shown(value)}. Set it to {current}.")
 
 
 def table(value: object, where: str, keys: Iterable[str] | None = None) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from typing import Any, Final, TypeVar, get_args, get_origin
 
 from ..presets.errors import MienError
 from ..presets.files import is_file, read_json, write_json
+from ..presets.values import check_version
 
 FILE: Final = "manifest.json"
 VERSION: Final = 1
@@ -66,10 +67,7 @@ def read(folder: Path) -> Manifest:
     data = read_json(path)
     if not isinstance(data, dict) or data.get("format") != _FORMAT:
         raise MienError(f"{path}: not a manifest of Mien's. Name the folder that 'mien render' wrote.")
-    if data.get("version") != VERSION:
-        raise MienError(
-            f"{path}: has version {data.get('version')!r}; this Mien reads {VERSION}. Update Mien."
-        )
+    check_version(data.get("version"), path, VERSION)
     manifest = _record(Manifest, data, path)
     clips = [_record(Clip, clip, path) for clip in manifest.clips]
     for clip in clips:

@@ -11,7 +11,7 @@ from ...presets import store
 from ...presets.errors import MienError, suggest
 from ...presets.files import MEGABYTE, bundled_files, read_text
 from ...presets.text import parse_toml
-from ...presets.values import choice, number, table
+from ...presets.values import check_version, choice, number, table
 from . import conditions
 from .conditions import Condition
 from .emotion import Emotion
@@ -147,11 +147,7 @@ def parse(text: str, origin: object) -> Scenario:
     content = parse_toml(text, origin)
     if content.get("format") != FORMAT:
         raise MienError(f'{origin}: not a scenario, which has format = "{FORMAT}". Choose another file.')
-    if str(content.get("version")) != str(VERSION):
-        raise MienError(
-            f"{origin}: scenario version {content.get('version')!r} is not one that this Mien reads "
-            f"({VERSION}). Update Mien."
-        )
+    check_version(content.get("version"), origin, VERSION)
     known = ("format", "version", "seconds", "start", "goal", "user", "feelings", "rules", "states")
     _table(content, str(origin), known)
     goal = _table(content.get("goal"), f"{origin}: [goal]", ("spot", "radius"))

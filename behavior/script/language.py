@@ -6,10 +6,14 @@ from pathlib import Path
 from typing import Final
 
 from ...presets.errors import MienError, suggest
-from ...presets.files import MEGABYTE, bundled_files, read_json
+from ...presets.files import MEGABYTE, bundled_files, read_text
+from ...presets.text import parse_typed_json
+from ...presets.values import check_version, number, shown, table
 from ..words.word import bare
 
 VERSION: Final = 1
+_LISTS: Final = ("function", "conjunctions", "questions")
+_HEAVIEST: Final = 100.0  # of a meaning; English weights lie between 1.5 and 2.6
 _LEAST_SHARE: Final = 0.2  # of function words, in a text of that language; running English has about half
 _TOO_SHORT_TO_TELL: Final = 8
 
@@ -41,23 +45,36 @@ def load_language(name: str) -> Language:
             f"There are no rules for language '{name}'. {suggest(name, bundled)} Or give a .json file."
         )
     path = bundled.get(name, Path(name))
-    data = read_json(path, 4 * MEGABYTE)
-    try:
-        if data["version"] != VERSION:
-            raise MienError(f"{path}: rules of version {data['version']}; this Mien reads version {VERSION}.")
-        lists = (frozenset(map(bare, data[key].split())) for key in ("function", "conjunctions", "questions"))
-        phrases = {
-            tuple(map(bare, phrase.split())): (meaning, float(rule["weight"]))
-            for meaning, rule in data["meanings"].items()
-            for phrase in rule["words"].split(",")
-        }
-        prefer = data.get("prefer", {})
-        preferred = {bare(word): name for name, words in prefer.items() for word in words.split()}
-        return Language(path.stem, next(lists), next(lists), next(lists), phrases, preferred)
-    except (KeyError, TypeError, AttributeError, ValueError) as error:
+    data = parse_typed_json(read_text(path, 4 * MEGABYTE), path)
+    if not isinstance(data, dict) or "meanings" not in data:
         raise MienError(
-            f"{path}: not a rules file ({error!r}). Start from a copy of {bundled['en']}."
-        ) from error
+            f'{path}: not a rules file, which has "meanings". Start from a copy of {bundled["en"]}.'
+        )
+    check_version(data.get("version"), path, VERSION)
+    function, conjunctions, questions = (frozenset(_words(data.get(key), f"{path}: {key}")) for key in _LISTS)
+    phrases = {}
+    for meaning, entry in table(data["meanings"], f"{path}: meanings").items():
+        where = f"{path}: meaning '{meaning}'"
+        rule = table(entry, where)
+        weight = number(rule.get("weight"), f"{where}: weight", -_HEAVIEST, _HEAVIEST)
+        for phrase in _text(rule.get("words"), f"{where}: words").split(","):
+            phrases[_words(phrase, where)] = (meaning, weight)
+    preferred = {
+        word: gesture
+        for gesture, words in table(data.get("prefer", {}), f"{path}: prefer").items()
+        for word in _words(words, f"{path}: prefer '{gesture}'")
+    }
+    return Language(path.stem, function, conjunctions, questions, phrases, preferred)
+
+
+def _text(value: object, where: str) -> str:
+    if not isinstance(value, str):
+        raise MienError(f'{where} is {shown(value)}. Give words in one pair of quotes, such as "one two".')
+    return value
+
+
+def _words(value: object, where: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(bare, _text(value, where).split())))
 
 
 def detect_language(texts: Sequence[str]) -> Language:

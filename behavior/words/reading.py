@@ -35,6 +35,8 @@ class Timings:
         names = list(self.speakers)
         if self.estimated:
             warnings.append(f"{self.origin} times whole phrases, so the words within each are estimated.")
+        if not names:
+            warnings.append(f"{self.origin} holds no words.")
         if len(names) < 2:
             return next(iter(self.speakers.values()), [])
         return self.speakers[choose_speaker(names, speaker, self.origin, warnings)]

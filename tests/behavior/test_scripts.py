@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from mien.addon.cli import main
 from mien.behavior.dialogue import Role, direct_dialogue, stories, story_file
+from mien.behavior.script.language import load_language
 from mien.behavior.script.model import Form, Mark, Script, Turn
 from mien.behavior.script.syntax import parse_script, read_script
 from mien.behavior.script.writing import format_script
@@ -191,6 +192,39 @@ def test_another_language_gets_beats_until_it_has_a_rules_file(tmp_path):
     assert "tiny" in [cue.name for cue in ruled.cues] and not ruled.warnings
     with pytest.raises(MienError, match="not a rules file"):
         direct(Take(text=path, language=str(written(tmp_path, '{"version": 1}', "de.json"))))
+
+
+RULES = (FIXTURES / "language-1.json").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        f"```json\n{RULES}```",
+        RULES.replace('"winzig"}', '"winzig",}'),
+        RULES.replace('"und oder"', "“und oder”"),
+        RULES.replace('"version": 1', '"version": "1"'),
+    ],
+)
+def test_a_typed_rules_file_reads_like_the_clean_one(tmp_path, typed):
+    rules = load_language(str(written(tmp_path, typed, "language-1.json")))
+    assert rules == load_language(str(FIXTURES / "language-1.json"))
+    assert rules.phrases["ein", "wenig"] == ("small", 2.6)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("2.6", "NaN", "meaning 'small': weight is nan"),
+        ('"function"', '"functions"', "function is missing"),
+        ('"und oder"', '["und", "oder"]', "conjunctions is .* one pair of quotes"),
+        ('"version": 1', '"version": 2', "Update Mien"),
+        ('"version": 1,', "", "version is missing. Set it to 1"),
+    ],
+)
+def test_a_fault_in_a_rules_file_is_named(tmp_path, old, new, message):
+    with pytest.raises(MienError, match=message):
+        load_language(str(written(tmp_path, RULES.replace(old, new), "de.json")))
 
 
 @pytest.mark.parametrize("turns", [3, 4, None])
