@@ -7,6 +7,7 @@ import re
 import statistics
 import zipfile
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, islice
 from pathlib import Path
@@ -116,8 +117,7 @@ def _groups_columns(rows: list[Row]) -> bool:
 def _under_headings(names: list[str], headings: list[str]) -> list[str]:
     """Names that repeat, each told apart by the merged cell above it, which is saved in its first column."""
     counts = Counter(names)
-    padded = headings + [""] * len(names)
-    spread = accumulate(padded, lambda last, cell: cell or last)
+    spread: Iterator[str] = accumulate(headings + [""] * len(names), lambda last, cell: cell or last)
     return [
         f"{heading} {name}" if heading and name and counts[name] > 1 else name
         for name, heading in zip(names, spread, strict=False)
