@@ -85,11 +85,19 @@ def random_take(seed):
     return Take(traits=traits, seed=seed, seconds=30, parts="body")
 
 
+def at_rest(armature):
+    """Without the file's own animation, which would go on moving the bones that Mien leaves alone."""
+    armature.animation_data_clear()
+    for bone in armature.pose.bones:
+        bone.matrix_basis.identity()
+
+
 def main(count, rigs):
     print(f"| {' | '.join(COLUMNS)} |")
     print("| --- " * len(COLUMNS) + "|")
     for first, rig in enumerate(rigs):
         armature, seeds = open_rig(rig, None, 30), range(first, count, len(rigs))
+        at_rest(armature)
         gaps, excess, fingers, touches = defaultdict(list), 0.0, 0.0, 0
         for seed in seeds:
             result = animate(armature, random_take(seed))

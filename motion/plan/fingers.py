@@ -22,6 +22,7 @@ _CHANGE_SECONDS: Final = 0.6
 _DENSE_SECONDS: Final = 0.15  # shapes this close, as a capture has them, make one movement
 # Irrational steps spread each choice evenly, so that even a short take shows the style's shares.
 _STEPS: Final = np.array([math.sqrt(2) - 1, (math.sqrt(5) - 1) / 2, math.sqrt(3) - 1])
+_EASY_SPLAY: Final = np.array([6.0, 2.0, 5.0, 10.0])  # degrees that half-bent fingers keep
 _LAG_SECONDS: Final = (0.03, -0.035, -0.008, 0.016, 0.04)  # thumb to little finger
 
 
@@ -234,7 +235,10 @@ def with_life(curve: Curve, side: Side, times: Array, fps: float, trail: Array, 
         flex *= 1 - 0.75 * np.minimum(hand[:, model.ANGLES.stop :].sum(-1, keepdims=True), 1)
         _curl(hand, flex)
         # Bent knuckles cannot splay, so a fist opens before it spreads and never passes through a claw.
-        hand[:, model.ABD] *= 1 - life * ease((hand[:, model.MCP].mean(-1, keepdims=True) - 15) / 45)
+        bent = hand[:, model.MCP].mean(-1, keepdims=True)
+        wide = hand[:, model.ABD] - np.clip(hand[:, model.ABD], -_EASY_SPLAY, _EASY_SPLAY)
+        hand[:, model.ABD] -= life * ease((bent - 8) / 20) * wide
+        hand[:, model.ABD] *= 1 - life * ease((bent - 15) / 45)
         hand[:, [model.THUMB_FLEX, model.THUMB_IP]] += life * 3 * wander[:, 10:12]
     if manner.emotion is not None:  # tense when displeased and aroused, open when pleased
         valence, arousal = manner.mood(times).T
@@ -249,8 +253,9 @@ def with_life(curve: Curve, side: Side, times: Array, fps: float, trail: Array, 
 def slackened(hand: Array, hanging: Array) -> Array:
     """A hand that hangs, by the share `hanging` (n,), does what its style does with less tension."""
     result, loose = hand.copy(), hanging * (1 - np.minimum(hand[:, model.ANGLES.stop :].sum(-1), 1))
-    result[:, model.ABD] *= 1 - 0.35 * loose[:, None]
-    result[:, model.THUMB_FLEX] += 0.7 * loose * np.maximum(10 - hand[:, model.THUMB_FLEX], 0)
+    result[:, model.ABD] *= 1 - 0.45 * loose[:, None]
+    result[:, model.THUMB_FLEX] += 0.8 * loose * np.maximum(24 - hand[:, model.THUMB_FLEX], 0)
+    result[:, model.THUMB_ABD] *= 1 - 0.45 * loose
     _curl(result, 0.5 * loose[:, None] * np.maximum(26 - hand[:, model.PIP], 0))
     return result
 

@@ -56,8 +56,8 @@ def _swing(own: Array, partner: Array | None, side: Side, times: Array, fps: flo
 def _slack(own: Array, side: Side, times: Array, manner: Manner) -> Array:
     """A hanging forearm rolls inward. One elbow often stays a little bent, but never both."""
     added = np.zeros_like(own)
-    bent = ease(outward(side)[0] * 1.6 * drift(stream(manner.seed, "bent"), times, 3.5, 1))
-    added[:, arm.WRIST], added[:, arm.PRONATION] = bent * np.array([-1.5, 5.0, 9.0]), 18
+    bent = ease(outward(side)[0] * 3.0 * drift(stream(manner.seed, "bent"), times, 3.5, 1))
+    added[:, arm.WRIST], added[:, arm.PRONATION] = bent * np.array([-1.5, 4.0, 8.0]), 18
     hanging = ease((-own[:, [1]] - 36) / 16) * ease((own[:, [0]] - 12) / 8) * (1 - own[:, [arm.ACTIVE]])
     return hanging * added
 

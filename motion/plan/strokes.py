@@ -135,6 +135,11 @@ def _placed(
     return placed
 
 
+def _before_face(wrists: Array) -> float:
+    """How much too high a stroke is to leave the face in view. Further out, a hand may rise higher."""
+    return float(np.maximum(wrists[:, 1] + 15 - 0.7 * np.maximum(wrists[:, 0] - 18, 0), 0).max())
+
+
 def _beyond_reach(wrists: Array, share: float = 0.985) -> Array:
     return np.maximum(length(wrists - arm.SHOULDER) - share * ARM_CM, 0)
 
@@ -146,6 +151,8 @@ def _gesture_stroke(cue: GestureCue, order: int, side: Side, path: Path, manner:
     asked = _placed(drawn, cue, gesture.freedom, manner, 1.0, 0.0)
     variety = _variety(cue, side, gesture.category == "beat", manner)
     wrists = _placed(drawn, cue, gesture.freedom, manner, *variety)
+    if gesture.category == "beat":
+        wrists[:, 1] -= manner.life * _before_face(wrists)
     # Life alone never straightens an elbow.
     excess = np.maximum(_beyond_reach(wrists, 0.9) - _beyond_reach(asked, 0.9), _beyond_reach(wrists))
     wrists -= unit(wrists - arm.SHOULDER) * excess[:, None]
