@@ -8,6 +8,7 @@ from typing import Any, Final
 import numpy as np
 
 from ...presets.errors import MienError, suggest
+from ...presets.values import check_version
 from ..anatomy import DIGITS, SIDES, Point
 from .bonemap import ArmMap, BoneMap, LegMap
 from .skeleton import Skeleton
@@ -30,10 +31,7 @@ def from_dict(data: Any, origin: object) -> BoneMap:
     """The bone map in `data`; `origin` names where it came from in an error."""
     try:
         table = _table(data, ("version", *_fields(BoneMap)))
-        if table.get("version", VERSION) != VERSION:
-            raise MienError(
-                f"{origin}: this bone map has version {table['version']}. Update Mien to read it."
-            )
+        check_version(table.get("version", VERSION), origin, VERSION)
         legs = _table(table.get("legs"), SIDES)
         return BoneMap(
             arms={side: _arm(arm) for side, arm in _table(table.get("arms"), SIDES).items()},
