@@ -6,8 +6,9 @@ from typing import Final
 import numpy as np
 
 from ..anatomy import FINGERS, Array, Side, other
+from ..rig.body import Body
 from ..rig.transform import Move
-from ..rotations import length
+from ..rotations import across, length, unit
 from ..solve.digits import spheres
 from .recording import Recording
 
@@ -40,12 +41,21 @@ def _hand(recording: Recording, side: Side) -> Spheres:
     return recording.palm(side)(centres), radii
 
 
+def _forearm_radii(body: Body, side: Side, shares: Array) -> Array:
+    """A bare wrist is much thinner than the forearm under its sleeve."""
+    arm = body.arms[side]
+    elbow = body.space.heads[arm.lower]
+    axis = unit(body.hands[side].wrist - elbow)
+    skin = body.space.skin([arm.lower, *(bone for bone, _ in arm.twists)]) - elbow
+    along, out = skin @ axis / arm.lengths[1], length(across(skin, axis))
+    bands = (out[np.abs(along - share) < 0.1] for share in shares)
+    return np.minimum([np.median(band) if len(band) >= 6 else np.inf for band in bands], arm.radius)
+
+
 def _forearm(recording: Recording, side: Side) -> Spheres:
-    arm = recording.body.arms[side]
-    elbow, shares = recording.joint(arm.lower)[:, None], np.linspace(0.1, 0.9, 9)
-    return elbow + (recording.wrist(side)[:, None] - elbow) * shares[:, None], np.full(
-        len(shares), arm.radius
-    )
+    elbow, shares = recording.joint(recording.body.arms[side].lower)[:, None], np.linspace(0.1, 0.9, 9)
+    centres = elbow + (recording.wrist(side)[:, None] - elbow) * shares[:, None]
+    return centres, _forearm_radii(recording.body, side, shares)
 
 
 def _regions(recording: Recording) -> Iterator[tuple[Move, float, float, float]]:

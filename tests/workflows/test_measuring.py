@@ -6,6 +6,7 @@ import pytest
 from mien.addon.cli import main
 from mien.behavior.take import Take
 from mien.motion.anatomy import SIDES
+from mien.motion.cues import GestureCue
 from mien.motion.measures.catalog import MEASURES
 from mien.motion.measures.distance import compare
 from mien.motion.measures.errors import with_error
@@ -89,6 +90,13 @@ def test_a_hand_in_the_chest_is_contact_and_penetration(scene):
     hand.matrix = armature.pose.bones[bones.spine[-1]].matrix.copy()
     found = measure(armature)
     assert found["penetration"] > 3 and found["body_contact_time"] == found["self_contact_time"] == 1
+
+
+def test_scratching_a_wrist_under_a_wide_sleeve_is_no_penetration(corpus):
+    armature = open_rig(corpus / "rigs" / "readyplayerme_brunette.glb", None, 30)
+    animate(armature, Take(cues=(GestureCue(1.0, "scratch-forearm"),)))
+    found = measure(armature)
+    assert found["penetration"] < 1 and found["body_contact_time"] > 0.2
 
 
 def test_the_metric_is_the_papers_formula(scene):
