@@ -20,6 +20,10 @@ def suggest(word: str, choices: Iterable[str]) -> str:
 
 def missing_extra(feature: str, extra: str) -> MienError:
     """The error for a feature whose optional dependencies are not installed."""
-    return MienError(
-        f"{feature} needs the '{extra}' extra. In Mien's source folder, run: pip install \".[{extra}]\""
-    )
+    need, install = f"{feature} needs the '{extra}' extra", f'pip install ".[{extra}]"'
+    if __name__.startswith("bl_ext."):  # Blender's own Python never sees what pip installs
+        return MienError(
+            f"{need}, which the Blender extension lacks. Use the 'mien' command that {install} "
+            "in Mien's source folder installs."
+        )
+    return MienError(f"{need}. In Mien's source folder, run: {install}")

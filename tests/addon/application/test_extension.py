@@ -82,6 +82,8 @@ def test_the_command_renders_a_clip_and_keeps_its_exit_codes(blender, tmp_path):
     blender(*animate, "--preset", "high-extraversion")
     assert frame_count(tmp_path / "é.mp4") == 6
     assert "Did you mean 'fist'" in blender(*animate, "--pose", "fisst", status=2).stderr
+    analyze = "--command", "mien", "analyze", tmp_path, "--out", tmp_path / "report"
+    assert "extension lacks. Use the 'mien' command" in blender(*analyze, status=2).stderr
 
 
 def test_the_manuals_background_script_renders_a_clip(blender, tmp_path):
