@@ -1,7 +1,7 @@
 """How well-known conventions name the bones of a synthetic rig."""
 
 # Each gives its words for left and right, and a pattern for each part: {s} is the side, {n} counts from 1,
-# {d} is a digit's word. A part without a pattern gets a plain English name.
+# {d} is a digit's word. Only "prefix" may be left out. _PARTS, below, names the patterns in their order.
 CONVENTIONS = {
     "mixamo": {
         "sides": "Left Right",
