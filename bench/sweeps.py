@@ -53,7 +53,7 @@ def main(rigs):
     for rig in rigs:
         armature = open_rig(rig, None, 30)
         for trait, directions in EXPECTED.items():
-            for name, values in sweep(armature, trait, range(3), 24).items():
+            for name, values in sweep(armature, trait, range(8), 24).items():
                 cells = [Path(rig).stem, trait, name, *(f"{value:.3g}" for value in values)]
                 print(
                     f"| {' | '.join(cells)} | {'yes' if is_monotonic(values, directions[name]) else 'NO'} |",

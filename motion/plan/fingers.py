@@ -18,6 +18,7 @@ from ..style import Style
 from .strokes import Manner
 
 _EPISODE_SECONDS: Final = 3.2
+_BEATS_A_SHAPE: Final = 2
 _CHANGE_SECONDS: Final = 0.6
 _DENSE_SECONDS: Final = 0.15  # shapes this close, as a capture has them, make one movement
 # Irrational steps spread each choice evenly, so that even a short take shows the style's shares.
@@ -76,7 +77,7 @@ def style_motion(style: Style, direction: str, life: float) -> FingerMotion:
     small, large = (slow.seconds ** (1 - speed) * fast.seconds**speed for slow, fast in corners)
     start, end = corners[0][0].start, mix(corners[0][0].end, corners[1][0].end, size)
     if direction == "spread":  # living fingers slacken between two spreads; they do not close like scissors
-        start = mix(start, library.shape("relaxed"), life * (0.25 + 0.75 * size))
+        start = mix(start, library.shape("relaxed"), life * (0.25 + 0.4 * size + 0.65 * size**2))
     return FingerMotion(natural(start, life), natural(end, life), small ** (1 - size) * large**size, 1)
 
 
@@ -102,6 +103,8 @@ class _Episodes:
         """An episode's shape and, if it moves, its motion, which starts at the end nearer that shape."""
         style = self.manner.style
         kind, shape, direction = (self.offsets[series] + (index + 7 * variation) * _STEPS) % 1
+        if series == "stroke":  # a speaker keeps a shape for a few beats
+            shape = (self.offsets[series][1] + (index // _BEATS_A_SHAPE + 7 * variation) * _STEPS[1]) % 1
         if series == "idle" and self.side == "left":
             kind = (kind + 0.5) % 1
         held = self.shapes[min(int(np.searchsorted(self.shares, shape, side="right")), len(self.shapes) - 1)]
