@@ -203,3 +203,10 @@ def test_a_long_text_finds_its_own_words_among_lost_and_misheard_ones():
     words, share = match(texts, said[:2000] + said[2300:])
     assert share == pytest.approx(0.98 * 4700 / 5000, abs=0.001)
     assert all(words[at].start == at for at in (*range(1990), *range(2310, 5000)))
+
+
+def test_timings_without_words_are_reported(tmp_path):
+    path, warnings = tmp_path / "empty.TextGrid", []
+    path.write_text(textgrid({"words": [("", 0, 3)]}), encoding="utf-8")
+    assert read_timings(path).of(None, warnings) == []
+    assert warnings == [f"{path} holds no words."]
