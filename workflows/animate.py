@@ -42,10 +42,12 @@ class Result:
     performance: Performance
 
 
-def _solved(setting: Setting, plan: Plan, performance: Performance) -> Pose:
+def _solved(setting: Setting, plan: Plan, performance: Performance, earlier: Pose | None) -> Pose:
     times = np.arange(performance.count) / setting.fps
     palms = setting.loose_palms(performance.count) if plan.parts == "fingers" else {}
-    return solve(setting.body, performance, lambda path: plan.manner.locate(Track(times, path), times), palms)
+    return solve(
+        setting.body, performance, lambda path: plan.manner.locate(Track(times, path), times), palms, earlier
+    )
 
 
 def animate(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import arm
 from ..anatomy import Array, Side
@@ -23,6 +24,10 @@ class ArmMotion:
     channels: Array  # (n, arm.WIDTH)
     touches: dict[Touch, Array]  # each (n,) from 0 to 1
     target: Array | None = None  # (n, 3) the world point that the AIM channel is about
+
+    def at(self, frames: NDArray[np.intp]) -> "ArmMotion":
+        touches = {touch: weight[frames] for touch, weight in self.touches.items() if weight[frames].any()}
+        return ArmMotion(self.channels[frames], touches, None if self.target is None else self.target[frames])
 
 
 def _rest_path(posture: Posture, side: Side) -> Path:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Final
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import arm, lexicon
 from ..anatomy import Array, Parts, Side, other
@@ -81,6 +82,18 @@ class Performance:
     @property
     def count(self) -> int:
         return len(next(iter(self.hands.values())))
+
+    def at(self, frames: NDArray[np.intp]) -> "Performance":
+        """These frames' samples alone, without phases and cues."""
+        return Performance(
+            self.fps,
+            self.life,
+            {side: hand[frames] for side, hand in self.hands.items()},
+            {side: motion.at(frames) for side, motion in self.arms.items()},
+            {side: wrist[frames] for side, wrist in self.wrists.items()},
+            None if self.trunk is None else self.trunk[frames],
+            self.extension,
+        )
 
     def channel(self, name: str) -> Array:
         """One curve by name, such as `left.index.pip.flex`, `right.wrist.y` or `spine.lean`."""

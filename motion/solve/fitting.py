@@ -31,12 +31,16 @@ def _warning(miss: Miss, cue: GestureCue | None) -> str:
     )
 
 
-def fit(plan: Plan, solved: Callable[[Performance], Pose]) -> tuple[Performance, Pose]:
-    """Only what the style chose by itself is replaced. The user's own cues are played all the same."""
+def fit(plan: Plan, solved: Callable[[Performance, Pose | None], Pose]) -> tuple[Performance, Pose]:
+    """Only what the style chose by itself is replaced. The user's own cues are played all the same.
+
+    `solved` also gets the pose of the last try.
+    """
+    pose = None
     asked = {cue.time for cue in plan.cues or () if isinstance(cue, GestureCue)}
     while True:
         performance = perform(plan)
-        pose = solved(performance)
+        pose = solved(performance, pose)
         missed = [(miss, _cue_of(miss, performance)) for miss in pose.misses]
         own = dict.fromkeys(cue for _, cue in missed if cue is not None and cue.time not in asked)
         if not own:

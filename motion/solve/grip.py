@@ -79,11 +79,12 @@ def close(arms: Mapping[Side, Reach], wanted: Mapping[Side, Array], fps: float) 
         if (weight := _holding(motions, side)) is None:
             continue
         patch, rig = reach.body.touched_skin(side, "palm"), reach.rig
-        held, hand = whole_arm(arms[other(side)]), reach.hand.copy()
+        hand = reach.hand.copy()
         into_palm = Move(rig.frame.T[None], -rotate(rig.frame.T, rig.wrist)[None]).after(reach.palm.inverse())
         for span in runs(np.flatnonzero(is_firm(weight))) if len(patch) else ():
             rows = span[:: max(1, round(fps / _SOLVED_A_SECOND))]
-            skins = patch.posed(carriers(reach.body, held, rows), into_palm.at(rows)) / rig.scale
+            held = carriers(reach.body, whole_arm(arms[other(side)].at(rows)), np.arange(len(rows)))
+            skins = patch.posed(held, into_palm.at(rows)) / rig.scale
             found = [_closed(reach, hand[r], wanted[side][r], s.T) for r, s in zip(rows, skins, strict=True)]
             bends = np.stack([np.interp(span, rows, each) for each in (found - hand[rows]).T], -1)
             # The grip is whole where the take cuts it off.

@@ -67,7 +67,10 @@ def whole_arm(reach: Reach) -> dict[int, Move]:
 
 
 class _Approach:
-    """Some frames of a hand over the skin that it touches, seen with that skin's normal as up."""
+    """Some frames of a hand over the skin that it touches, seen with that skin's normal as up.
+
+    `moves` holds those frames alone.
+    """
 
     def __init__(
         self, reach: Reach, rows: NDArray[np.intp], normal: Array, skin: Patch, moves: Mapping[int, Move]
@@ -76,7 +79,7 @@ class _Approach:
         self.arm, self.normal = arm, normal[rows]
         turn = transposed(frame(self.normal, np.array([0.31, 0.83, -0.46])))
         self.view = Move(turn, -rotate(turn, arm.spheres()[0].mean(1)))
-        self.skin = skin.posed(carriers(body, moves, rows), self.view)
+        self.skin = skin.posed(carriers(body, moves, np.arange(len(rows))), self.view)
         self.relief = Relief(self.skin)
         own = carriers(body, whole_arm(arm), np.arange(len(rows)))
         self.hand = body.hand_skin(arm.side).posed(own, arm.palm.inverse())
@@ -197,9 +200,17 @@ def _palm_averted(part: Reach, normal: Array) -> bool:
 
 
 def _land(
-    reach: Reach, touch: tuple[str, bool], weight: Array, moves: Mapping[int, Move], fps: float
+    reach: Reach, touch: tuple[str, bool], moves: Mapping[int, Move], held: Reach | None, fps: float
 ) -> list[Miss]:
-    name = touch[0]
+    """`held` is the arm that is touched. Its fingers are only posed at the frames that need them."""
+
+    def approach(rows: NDArray[np.intp]) -> _Approach:
+        posed = {bone: move.at(rows) for bone, move in moves.items()} | (
+            whole_arm(held.at(rows)) if held else {}
+        )
+        return _Approach(reach, rows, normal, skin, posed)
+
+    name, weight = touch[0], reach.motion.touches[touch]
     firm, found = is_firm(weight), surface(reach, name, moves)
     if found is None or not firm.any():
         return []
@@ -209,7 +220,7 @@ def _land(
     normal, frames = found[1], np.arange(len(weight))
     batches, changes, misses = _sampled(reach, frames[firm], fps), [], []
     for rows in batches:
-        over = _Approach(reach, rows, normal, skin, moves)
+        over = approach(rows)
         change, made = over.land(0.07 * fps)
         changes.append(change)
         averted = touch == ("palm", True) and _palm_averted(over.arm, over.normal)
@@ -221,7 +232,7 @@ def _land(
     # On its way, the hand hops over whatever stands up, in one smooth arc.
     hop, near = np.zeros(len(frames)), frames[(weight > _NEAR) & ~firm]
     for rows in np.array_split(near, 1 + len(near) // _BATCH) if len(near) else ():
-        gap, _, forearm = _Approach(reach, rows, normal, skin, moves).gaps()
+        gap, _, forearm = approach(rows).gaps()
         hop[rows] = np.clip(np.maximum(_DEEPEST - gap, _FOREARM_DEEPEST - forearm), 0, 12)
     hop = envelope(hop * ease((weight - _NEAR) / 0.3), 0.08 * fps) * np.sqrt(np.clip(8 - 8 * weight, 0, 1))
     reach.goal += (hop * ~firm)[:, None] * normal
@@ -232,11 +243,12 @@ def _land(
 def land(arms: Mapping[Side, Reach], trunk: Mapping[int, Move], fps: float) -> list[Miss]:
     misses = []
     for side, reach in arms.items():
-        for touch, weight in reach.motion.touches.items():
+        for touch in reach.motion.touches:
             if touch[0] not in OTHER_ARM:  # the chest's skin also goes with the collarbones
                 shoulders = {bone: move for each in arms.values() for bone, move in each.moves.items()}
-                misses += _land(reach, touch, weight, {**trunk, **shoulders}, fps)
+                misses += _land(reach, touch, {**trunk, **shoulders}, None, fps)
             # Where the hands meet in the middle, the right one comes to the left one.
             elif other(side) in arms and (touch[0], side) != ("midline", "left"):
-                misses += _land(reach, touch, weight, {**trunk, **whole_arm(arms[other(side)])}, fps)
+                held = arms[other(side)]
+                misses += _land(reach, touch, {**trunk, **held.moves}, held, fps)
     return misses

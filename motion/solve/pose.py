@@ -7,23 +7,19 @@ from typing import Final
 import numpy as np
 
 from .. import arm as channel
-from ..anatomy import Array, Side, other
+from ..anatomy import Array, Side
 from ..curves import looped
 from ..hand import model
-from ..plan import trunk as trunk_channel
 from ..plan.performance import Performance
 from ..rig.body import Body
-from ..rig.hands import Hand
 from ..rig.transform import STILL, Move
-from ..rotations import about, rotate, transposed
-from . import clearance, grip, pointing, touch
-from .digits import digit_moves, out_of_palm
-from .landing import Miss, land
+from ..rotations import rotate, transposed
+from . import pointing
+from .digits import digit_moves
+from .landing import Miss
 from .reach import Reach
-from .thumb import place_thumb
-from .trunk import trunk_moves
+from .settling import Settled, settle
 
-_ROUNDS: Final = 4
 _PLANTED: Final = 0.93  # how exact the hips and legs are, so that the feet do not slide
 _SMALLEST_SHIFT: Final = 1e-3  # centimetres; a bone that moves less than this from its parent only turns
 
@@ -44,39 +40,7 @@ class Pose:
     moves: dict[int, Move]  # the same in body space, by bone index
     warnings: list[str] = field(default_factory=list)
     misses: list[Miss] = field(default_factory=list)
-
-
-def _fitted(rig: Hand, hand: Array, performance: Performance) -> Array:
-    """Without life the fingers keep the paper's exact angles, even on a hand too thick for them."""
-    alive = performance.life > 0
-    return place_thumb(rig, out_of_palm(rig, hand) if alive else hand, performance.fps, insist=alive)
-
-
-def _arms(
-    body: Body, performance: Performance, hands: Mapping[Side, Array], moves: Mapping[int, Move]
-) -> dict[Side, Reach]:
-    trunk, count = performance.trunk, performance.count
-    heading = about(1, np.zeros(count) if trunk is None else trunk[:, trunk_channel.TWIST])
-    shrug = np.zeros(count) if trunk is None else 0.7 * trunk[:, trunk_channel.BREATH]
-    chest = STILL if body.chest is None else moves.get(body.chest, STILL)
-    return {
-        side: Reach(body, side, motion, hands[side], chest, heading, shrug, performance.life)
-        for side, motion in performance.arms.items()
-        if side in body.arms
-    }
-
-
-def _settle(arms: Mapping[Side, Reach], trunk: Mapping[int, Move], fps: float) -> list[Miss]:
-    for reach in arms.values():
-        touch.on_trunk(reach, trunk, fps)
-    for count in range(_ROUNDS):
-        if len(arms) == 2:
-            clearance.keep_apart(arms["left"], arms["right"], fps)
-        for reach in arms.values():
-            clearance.keep_out_of_body(reach, arms.get(other(reach.side)), trunk, fps)
-        for side, reach in arms.items() if len(arms) == 2 and count % 2 else ():
-            touch.on_other_arm(reach, arms[other(side)], trunk, fps)
-    return land(arms, trunk, fps)
+    settled: Settled | None = None
 
 
 def _aim(reach: Reach, target: Array, performance: Performance) -> list[str]:
@@ -155,23 +119,18 @@ def solve(
     performance: Performance,
     locate: Callable[[Array], Array] | None = None,
     palms: Mapping[Side, Move] | None = None,
+    earlier: Pose | None = None,
 ) -> Pose:
     """`locate` takes a world point per frame to body space. `palms` is the existing motion of hands whose
-    fingers do not hang from them."""
+    fingers do not hang from them. `earlier` is the pose of a similar performance, to save work."""
     fps = performance.fps
-    hands = {side: _fitted(body.hands[side], hand, performance) for side, hand in performance.hands.items()}
-    trunk = {} if performance.trunk is None else trunk_moves(body, performance.trunk)
-    arms = _arms(body, performance, grip.opened(hands, performance.arms), trunk)
     targets = {
-        side: (locate or body.space.from_world)(reach.motion.target)
-        for side, reach in arms.items()
-        if reach.motion.target is not None
+        side: (locate or body.space.from_world)(motion.target)
+        for side, motion in performance.arms.items()
+        if motion.target is not None and side in body.arms
     }
-    for side, target in targets.items():
-        pointing.follow(arms[side], target, performance.extension)
-    misses = _settle(arms, trunk, fps)
-    grip.close(arms, hands, fps)
-    hands |= {side: reach.hand for side, reach in arms.items()}
+    settled = settle(body, performance, targets, earlier.settled if earlier else None)
+    trunk, hands, arms = settled.trunk, settled.hands, settled.arms
     warnings = [text for side, target in targets.items() for text in _aim(arms[side], target, performance)]
     moves, given = dict(trunk), {}
     for side, hand in hands.items():
@@ -190,4 +149,4 @@ def solve(
     bones = own_motion(body, moves, given, _exactness(body, hands, arms, trunk))
     if performance.loop:
         bones = {name: _closed(motion, round(0.3 * fps)) for name, motion in bones.items()}
-    return Pose(bones, moves, warnings, misses)
+    return Pose(bones, moves, warnings, settled.misses, settled)

@@ -10,7 +10,7 @@ from mien.motion.solve.pose import Pose
 def fitted(impossible, cues=None):
     """The self-touches and warnings of an anxious take, on a body that cannot make those in `impossible`."""
 
-    def solved(performance):
+    def solved(performance, _earlier):
         strokes = [(side, each.stroke) for side, phases in performance.phases.items() for each in phases]
         misses = [
             Miss(side, "cheek", s.start + 0.1) for side, s in strokes if s.touches and s.name in impossible

@@ -5,6 +5,7 @@ from mien.behavior.take import Take
 from mien.motion import lexicon
 from mien.motion.cues import GestureCue
 from mien.motion.hand import model
+from mien.motion.solve.pose import solve
 from mien.scene.characters import catalog
 from mien.scene.files.importing import open_rig
 from mien.scene.rig import binding, sampling
@@ -90,6 +91,21 @@ def test_a_stubby_thumb_meets_its_index(corpus):
     gaps = [gap for kind, *_, gap in contacts.check(Figure(armature), result) if kind == "thumb"]
     assert len(gaps) > 5
     assert max(gaps) < contacts.APART_CM
+
+
+def test_mending_a_long_take_gives_the_pose_of_solving_it_anew(scene):
+    armature = catalog.add("mannequin")
+    body, beats = binding.body(armature), [GestureCue(2.0 + 3 * i, "beat") for i in range(5)]
+    first, second = (
+        animate(armature, Take(cues=(*beats, GestureCue(20.0, name)), seconds=60, parts="body")).performance
+        for name in ("touch-chin", "clasp")
+    )
+    earlier = solve(body, first)
+    mended, anew = solve(body, second, earlier=earlier).settled, solve(body, second).settled
+    for side, arm in anew.arms.items():
+        assert np.array_equal(mended.states[side][:450], earlier.settled.states[side][:450])
+        assert np.abs(mended.arms[side].wrist - arm.wrist).max() < 0.2  # centimetres
+        assert np.abs(mended.hands[side] - anew.hands[side]).max() < 8  # degrees; the thumb has some freedom
 
 
 def test_a_clasp_without_wrists_is_reported(corpus):
