@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .anatomy import Array
 
@@ -118,6 +118,11 @@ def swinging(values: Array, fps: float, period: float = 1.05) -> Array:
     times = np.arange(max(2, round(3 * period * fps))) / fps
     kernel = np.exp(-1.6 * times / period) * np.sin(2 * np.pi * times / period)
     return convolved(values, kernel / kernel.sum(), 0) if fps * period > 4 else values
+
+
+def interpolated(at: ArrayLike, known: ArrayLike, values: Array) -> Array:
+    """`values` (k, channels) at the `known` times, joined by straight lines and held beyond their ends."""
+    return np.stack([np.interp(np.asarray(at), np.asarray(known), column) for column in values.T], -1)
 
 
 def runs(frames: NDArray[np.intp]) -> list[NDArray[np.intp]]:

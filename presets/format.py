@@ -22,7 +22,6 @@ DEPTH_LIMIT: Final = 12
 # In characters. A name is short enough for a menu, and for an action in Blender.
 TEXT_LIMITS: Final = {"name": 60, "description": 2000, "author": 200, "license": 200, "source": 2000}
 _LINE: Final = 98
-# A comma after the last entry. Strings match too, and are put back, so that their commas stay.
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from .errors import MienError
 # What mail, chat and word processors make of quotes, minus signs and spaces.
 TYPOGRAPHY: Final = str.maketrans("“”„«»‘’−–\xa0\u202f", '"""""\'\'--  ', "\u200b\ufeff")
 _FENCE: Final = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # around text that was copied from Markdown
+# A comma after the last entry. Strings match too, and are put back, so that their commas stay.
 _LAST_COMMA: Final = re.compile(r'("(?:\\.|[^"\\])*+"?)|,(?=\s*[}\]])', re.DOTALL)
 # UTF-32 comes first because its little-endian mark starts with UTF-16's.
 _MARKS: Final = (

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...presets.errors import MienError
 from ..anatomy import Array, Side
+from ..curves import interpolated
 from ..hand import model
 from ..rig.hands import Hand
 from ..rotations import length, transposed
@@ -53,7 +54,7 @@ def _pairs(first: Recording, second: Recording, sides: tuple[Side, ...]) -> list
 def _at(recording: Recording, side: Side, times: Array) -> Array:
     own = np.arange(recording.count) / recording.fps
     smooth = np.unwrap(recording.angles[side], period=360, axis=0)
-    return np.stack([np.interp(times, own, column) for column in smooth.T], -1)
+    return interpolated(times, own, smooth)
 
 
 def compare(first: Recording, second: Recording, sides: tuple[Side, ...]) -> dict[str, float]:

@@ -9,7 +9,7 @@ import numpy as np
 from .. import arm, lexicon
 from ..anatomy import Array, Hands, Point, Side, sides_of
 from ..cues import GestureCue, PointCue, Track
-from ..curves import ease, mix, stream
+from ..curves import ease, interpolated, mix, stream
 from ..hand import library
 from ..lexicon import ARM_CM, Path
 from ..rotations import across, dot, length, unit
@@ -98,7 +98,7 @@ class Manner:
 def sampled(track: Point | Track, times: Array) -> Array:
     if not isinstance(track, Track):
         return np.tile(np.array(track, dtype=float), (len(times), 1))
-    return np.stack([np.interp(times, track.times, column) for column in track.values.T], -1)
+    return interpolated(times, track.times, track.values)
 
 
 def _variety(cue: GestureCue, side: Side, is_beat: bool, manner: Manner) -> tuple[Array, Array]:

@@ -6,7 +6,7 @@ from typing import Final
 import numpy as np
 
 from ..anatomy import FINGERS, Array, Side, other
-from ..curves import ease, envelope, mix, runs
+from ..curves import ease, envelope, interpolated, mix, runs
 from ..hand import model
 from ..plan.arms import ArmMotion
 from ..rig.hands import Digit
@@ -83,10 +83,10 @@ def close(arms: Mapping[Side, Reach], wanted: Mapping[Side, Array], fps: float) 
         into_palm = Move(rig.frame.T[None], -rotate(rig.frame.T, rig.wrist)[None]).after(reach.palm.inverse())
         for span in runs(np.flatnonzero(is_firm(weight))) if len(patch) else ():
             rows = span[:: max(1, round(fps / _SOLVED_A_SECOND))]
-            held = carriers(reach.body, whole_arm(arms[other(side)].at(rows)), np.arange(len(rows)))
+            held = carriers(reach.body, whole_arm(arms[other(side)].at(rows)))
             skins = patch.posed(held, into_palm.at(rows)) / rig.scale
             found = [_closed(reach, hand[r], wanted[side][r], s.T) for r, s in zip(rows, skins, strict=True)]
-            bends = np.stack([np.interp(span, rows, each) for each in (found - hand[rows]).T], -1)
+            bends = interpolated(span, rows, found - hand[rows])
             # The grip is whole where the take cuts it off.
             since = span - span[0] if span[0] else np.inf
             until = span[-1] - span if span[-1] < len(hand) - 1 else np.full(len(span), np.inf)

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from .. import arm as channel
 from ..anatomy import Array, Side, other
-from ..curves import ease, envelope, runs, smoothed
+from ..curves import ease, envelope, interpolated, runs, smoothed
 from ..lexicon import OTHER_ARM
+from ..plan.strokes import Touch
 from ..rig.body import Body
 from ..rig.patches import Patch
 from ..rig.relief import Points, Relief, shortest_way
@@ -51,13 +52,13 @@ class Miss:
     seconds: float
 
 
-def carriers(body: Body, moves: Mapping[int, Move], rows: NDArray[np.intp]) -> Callable[[int], Move]:
-    """Any bone's move at some frames: its own, or that of the nearest driven bone above it."""
+def carriers(body: Body, moves: Mapping[int, Move]) -> Callable[[int], Move]:
+    """Any bone's move: its own, or that of the nearest driven bone above it."""
 
     def move_of(bone: int) -> Move:
         while bone >= 0 and bone not in moves:
             bone = body.space.skeleton.parents[bone]
-        return moves.get(bone, STILL).at(rows)
+        return moves.get(bone, STILL)
 
     return move_of
 
@@ -76,12 +77,12 @@ class _Approach:
         self, reach: Reach, rows: NDArray[np.intp], normal: Array, skin: Patch, moves: Mapping[int, Move]
     ) -> None:
         body, arm = reach.body, reach.at(rows)
-        self.arm, self.normal = arm, normal[rows]
+        self.arm, self.normal, self.moves = arm, normal[rows], moves
         turn = transposed(frame(self.normal, np.array([0.31, 0.83, -0.46])))
         self.view = Move(turn, -rotate(turn, arm.spheres()[0].mean(1)))
-        self.skin = skin.posed(carriers(body, moves, np.arange(len(rows))), self.view)
+        self.skin = skin.posed(carriers(body, moves), self.view)
         self.relief = Relief(self.skin)
-        own = carriers(body, whole_arm(arm), np.arange(len(rows)))
+        own = carriers(body, whole_arm(arm))
         self.hand = body.hand_skin(arm.side).posed(own, arm.palm.inverse())
         self.wrist = body.wrist_skin(arm.side).posed(own, arm.moves[arm.arm.lower].inverse())
         self._keep_underside()
@@ -190,17 +191,13 @@ def _sampled(reach: Reach, frames: NDArray[np.intp], fps: float) -> list[NDArray
     return batches
 
 
-def _in_trunk(part: Reach, moves: Mapping[int, Move], rows: NDArray[np.intp]) -> bool:
-    return bool(hand_depths(part, {bone: move.at(rows) for bone, move in moves.items()}).max() > _IN_TRUNK)
-
-
 def _palm_averted(part: Reach, normal: Array) -> bool:
     """A stiff or missing wrist may bring only fingertips to a palm, and those leave it as they close."""
     return bool(angle_between(part.palm.turn @ part.rig.frame[:, 2], -normal).max() > _AVERTED_DEGREES)
 
 
 def _land(
-    reach: Reach, touch: tuple[str, bool], moves: Mapping[int, Move], held: Reach | None, fps: float
+    reach: Reach, touch: Touch, moves: Mapping[int, Move], held: Reach | None, fps: float
 ) -> list[Miss]:
     """`held` is the arm that is touched. Its fingers are only posed at the frames that need them."""
 
@@ -224,10 +221,10 @@ def _land(
         change, made = over.land(0.07 * fps)
         changes.append(change)
         averted = touch == ("palm", True) and _palm_averted(over.arm, over.normal)
-        if not made or averted or (name in OTHER_ARM and _in_trunk(over.arm, moves, rows)):
+        in_trunk = name in OTHER_ARM and hand_depths(over.arm, over.moves).max() > _IN_TRUNK
+        if not made or averted or in_trunk:
             misses.append(Miss(reach.side, name, float(rows[0]) / fps))
-    rows = np.concatenate(batches)
-    change = np.stack([np.interp(frames, rows, column) for column in np.concatenate(changes).T], -1)
+    change = interpolated(frames, np.concatenate(batches), np.concatenate(changes))
     reach.go(reach.state + np.where(firm, 1.0, weight)[:, None] * change)
     # On its way, the hand hops over whatever stands up, in one smooth arc.
     hop, near = np.zeros(len(frames)), frames[(weight > _NEAR) & ~firm]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..anatomy import FINGERS, Array
-from ..curves import mix, smoothed
+from ..curves import interpolated, mix, smoothed
 from ..hand import model
 from ..rig.hands import Digit, Hand
 from ..rotations import dot, frame, length, transposed, unit
@@ -209,7 +209,7 @@ def place_thumb(rig: Hand, hand: Array, fps: float, *, insist: bool = False) -> 
         whole.insistence = problem.insistence = 5.0
         solved = problem.improve(solved, 12)
     change = np.zeros((len(hand), 6))
-    change[rows] = np.stack([np.interp(rows, some, column) for column in solved.T], -1)
+    change[rows] = interpolated(rows, some, solved)
     problem, solved = whole.some(rows), smoothed(change, 0.06 * fps)[rows]
     problem.meet_skin(solved)
     change[rows] = problem.improve(solved, 1, quick=2, most=1.5)

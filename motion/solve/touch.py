@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from .. import arm as channel
 from ..anatomy import Array
-from ..curves import mix, runs, smoothed
+from ..curves import interpolated, mix, runs, smoothed
 from ..lexicon import OTHER_ARM
+from ..plan.strokes import Touch
 from ..rig.transform import Move
 from ..rotations import across, dot, rotate, transposed
 from .clearance import forearm_depths
@@ -61,9 +62,7 @@ def _touching_spheres(reach: Reach, name: str, with_palm: bool) -> slice:
 class _Problem:
     """Some frames of one touch. They are tiled, so that one solve of the arm gives all slopes."""
 
-    def __init__(
-        self, reach: Reach, touch: tuple[str, bool], rows: NDArray[np.intp], moves: Mapping[int, Move]
-    ) -> None:
+    def __init__(self, reach: Reach, touch: Touch, rows: NDArray[np.intp], moves: Mapping[int, Move]) -> None:
         tiled = np.tile(rows, len(_NUDGES))
         self.arm = reach.at(tiled)
         self.moves = {bone: move.at(tiled) for bone, move in moves.items()}
@@ -113,7 +112,7 @@ class _Problem:
         return self.start[: len(change)] + change * _GIVE
 
 
-def _bring(reach: Reach, touch: tuple[str, bool], moves: Mapping[int, Move], fps: float) -> None:
+def _bring(reach: Reach, touch: Touch, moves: Mapping[int, Move], fps: float) -> None:
     weight, step = reach.motion.touches[touch], max(1, round(fps / _SOLVED_A_SECOND))
     spans = runs(np.flatnonzero(is_firm(weight)))
     if not spans or surface(reach, touch[0], moves) is None:
@@ -122,7 +121,7 @@ def _bring(reach: Reach, touch: tuple[str, bool], moves: Mapping[int, Move], fps
     found = _Problem(reach, touch, rows, moves).solved() - reach.state[rows]
     parts = np.split(found, np.cumsum([len(span[::step]) for span in spans])[:-1])
     found = np.concatenate([smoothed(part, 0.35 * fps / step) for part in parts])
-    change = np.stack([np.interp(np.arange(len(weight)), rows, column) for column in found.T], -1)
+    change = interpolated(np.arange(len(weight)), rows, found)
     reach.go(reach.state + weight[:, None] * smoothed(change, 0.5 * step))
 
 

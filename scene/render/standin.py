@@ -9,6 +9,7 @@ import bpy
 import numpy as np
 
 from ...motion.anatomy import Array
+from ...motion.curves import interpolated
 from ...motion.rig.bonemap import ArmMap, BoneMap
 from ...motion.rig.skeleton import Skeleton, Skin
 from ...presets.errors import MienError
@@ -145,7 +146,7 @@ def _trunk(rest: Skeleton, bones: BoneMap, at: dict[str, Array], reach: float) -
         along = np.concatenate([[0], np.linalg.norm(np.diff(line, axis=0), axis=1).cumsum()])
         # The trunk's rounded top must end at the neck, so its axis stops one radius short.
         along_kept = np.minimum(along, max(along[-1] - 0.17 * reach, 0))
-        line = np.stack([np.interp(along_kept, along, column) for column in line.T], axis=1)
+        line = interpolated(along_kept, along, line)
         radii = reach * np.interp(along_kept / (along[-1] or 1), (0, 0.3, 0.7, 1), (0.19, 0.16, 0.2, 0.18))
         for i, name in enumerate(spine):
             if i == 0 or along_kept[i + 1] > along_kept[i]:
